@@ -1,0 +1,1 @@
+"""Finds the technical terms in scholarly abstracts and indexes them beside the papers."""

@@ -1,0 +1,1 @@
+"""Files to stored papers: readers, cleaning, the batch pipeline and re-tagging."""

@@ -1,0 +1,60 @@
+"""A paper and its terms, in the shape that every command, store and endpoint gives them."""
+
+from typing import Any
+
+from msgspec import Struct
+
+TEXT_FIELDS = ("title", "abstract")
+
+
+class Mention(Struct, gc=False):
+    """One place where a paper writes a term. Offsets count code points in the field."""
+
+    field: str
+    start: int
+    end: int
+
+
+class Term(Struct, omit_defaults=True, gc=False):
+    """A term of one paper. `key` is the same for all its spellings; `label` is how this paper writes it."""
+
+    key: str
+    label: str
+    score: float
+    mentions: list[Mention]
+    abbreviations: tuple[str, ...] = ()
+
+
+class Paper(Struct):
+    """A title, an abstract or both, with their metadata and, once tagged, their terms, best first."""
+
+    id: str = ""
+    title: str = ""
+    abstract: str = ""
+    language: str = ""
+    year: int | None = None
+    authors: list[str] = []
+    categories: list[str] = []
+    keywords: list[str] = []
+    venue: str = ""
+    type: str = ""
+    url: str = ""
+    identifiers: list[str] = []
+    extra: dict[str, Any] = {}
+    terms: list[Term] = []
+    tagged_with: str = ""
+
+
+class Deletion(Struct):
+    """A request to remove the paper that has this id or identifier."""
+
+    id: str
+
+
+class Reject(Struct):
+    """A record that could not be read or stored: where it stood, why, and its text so that nothing is lost."""
+
+    source: str
+    place: str
+    cause: str
+    record: str = ""

@@ -1,0 +1,1 @@
+"""Text to terms. Knows no files of papers, stores or queues."""
