@@ -1,0 +1,27 @@
+"""Reads the text files that corpora are made of."""
+
+from pathlib import Path
+
+from termdex.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    """The file's text with its line ends as they are, since standoff offsets count them."""
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 (byte {error.start}): save it as UTF-8") from error
+
+
+def files_under(path: Path, *suffixes: str) -> list[Path]:
+    """The files with these suffixes in or below a folder, hidden ones aside; or the file itself."""
+    found = path.rglob("*") if path.is_dir() else [path]
+    return sorted(
+        file
+        for file in found
+        if file.suffix.lower() in suffixes
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
