@@ -1,0 +1,92 @@
+"""Runs a command on so many cores, measures it, and prints figures beside their targets."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+TERMDEX = (sys.executable, "-m", "termdex")
+
+
+class Run(NamedTuple):
+    """`peak_mb` is the most that the command and its children held together; `process_mb`, the most that one held."""
+
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+    process_mb: float
+
+
+def run(
+    command: Sequence[str | Path], *, cores: int | None = None, output: Path | None = None, env: Mapping[str, str] = {}
+) -> Run:
+    """Run a command to its end, pinned to so many cores, with its standard output in a file or thrown away."""
+    allowed = sorted(os.sched_getaffinity(0))
+    if cores and cores > len(allowed):
+        sys.exit(f"this benchmark needs {cores} cores, and the machine gives it {len(allowed)}")
+    peaks = [0]
+    ended = threading.Event()
+    with (output or Path(os.devnull)).open("wb") as stdout, tempfile.TemporaryFile() as stderr:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command,
+            stdout=stdout,
+            stderr=stderr,
+            env={**os.environ, **env},
+            preexec_fn=lambda: os.sched_setaffinity(0, allowed[:cores]),
+        )
+        watcher = threading.Thread(target=_watch_memory, args=(psutil.Process(process.pid), ended, peaks))
+        watcher.start()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        ended.set()
+        watcher.join()
+        if process.returncode:
+            stderr.seek(0)
+            sys.exit(f"{' '.join(map(str, command))} ended with {process.returncode}:\n{stderr.read().decode()}")
+    process_mb = usage.ru_maxrss * 1024 / 1e6
+    return Run(seconds, usage.ru_utime + usage.ru_stime, max(max(peaks) / 1e6, process_mb), process_mb)
+
+
+def _watch_memory(process: psutil.Process, ended: threading.Event, peaks: list[int]) -> None:
+    while not ended.wait(0.25):
+        with suppress(psutil.Error):
+            peaks.append(sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+
+
+def head(data: Path, papers: int, folder: Path) -> Path:
+    """A file in the folder that holds the first papers of a JSON Lines file."""
+    path = folder / f"first-{papers}.jsonl"
+    with data.open("rb") as source, path.open("wb") as target:
+        target.writelines(islice(source, papers))
+    return path
+
+
+class Report:
+    """A Markdown table, printed a row at a time so that an interrupted run keeps its figures."""
+
+    def __init__(self, title: str) -> None:
+        self.missed = 0
+        print(f"\n### {title}\n\n| Measure | Figure | Target | |\n|---|---|---|---|", flush=True)
+
+    def add(
+        self, measure: str, value: float, unit: str = "", *, at_least: float | None = None, at_most: float | None = None
+    ) -> None:
+        target = verdict = ""
+        if at_least is not None or at_most is not None:
+            target = f"at least {at_least:g}" if at_least is not None else f"at most {at_most:g}"
+            met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
+            verdict = "met" if met else "MISSED"
+            self.missed += not met
+        figure = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+        print(f"| {measure} | {figure} {unit} | {target} | {verdict} |", flush=True)

@@ -1,0 +1,3 @@
+from termdex.cli.app import main
+
+main()

@@ -1,0 +1,55 @@
+"""Results go to standard output; progress and messages go to standard error."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_SECONDS_BETWEEN_LOG_LINES = 10
+
+
+def printable(text: str) -> str:
+    """The text on one line and at the same length, with nothing that a terminal would take for a command."""
+    return _CONTROLS.sub(" ", text)
+
+
+def say(message: str) -> None:
+    """Write one line for the user on standard error."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def write_json(value: object) -> None:
+    """Write one line of JSON on standard output, in UTF-8 whatever the locale."""
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with the number of papers done so far: a bar in a terminal, else a line now and then."""
+    started = logged = time.monotonic()
+
+    def describe(done: int) -> str:
+        of_total = f" of {total:,}" if total else ""
+        return f"{label}: {done:,}{of_total} papers, {done / max(time.monotonic() - started, 1e-3):,.0f} a second"
+
+    def log(done: int) -> None:
+        nonlocal logged
+        if time.monotonic() - logged >= _SECONDS_BETWEEN_LOG_LINES:
+            logged = time.monotonic()
+            say(describe(done))
+
+    if not sys.stderr.isatty():
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda done: bar.update(task, completed=done, description=describe(done))

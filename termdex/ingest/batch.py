@@ -1,0 +1,122 @@
+"""The work on one batch. Local processes, the service and Celery's workers only schedule these functions."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+
+import msgspec
+
+from termdex.errors import ModelError
+from termdex.ingest import cleaning
+from termdex.ingest.summary import Summary
+from termdex.paper import TEXT_FIELDS, Paper, Reject
+from termdex.store.base import Store
+from termdex.store.writes import Stored, Write, Written
+from termdex.tagging.language import language_of
+from termdex.tagging.tagger import Tagger
+
+
+def fingerprint(tagger: Tagger) -> str:
+    """The `tagged_with` that this tagger gives: one part for the cleaner and the model, a dot, one for the rules."""
+    return f"c{cleaning.VERSION}-{tagger.fingerprint}"
+
+
+def tag_papers(tagger: Tagger, papers: Sequence[Paper], keep_raw: bool = False) -> None:
+    """Clean the papers and set their language, terms and `tagged_with`, in place.
+
+    With `keep_raw` the text stays as it is written, and the mentions' offsets point into it.
+    """
+    if keep_raw:
+        raise NotImplementedError
+    for paper in papers:
+        cleaning.clean_paper(paper)
+    texts = [(paper.title, cleaning.without_copyright(paper.abstract)) for paper in papers]
+    languages = [language_of(paper.language, "\n".join(text)) for paper, text in zip(papers, texts, strict=True)]
+    tagged_with = fingerprint(tagger)
+    for paper, language, terms in zip(papers, languages, tagger.find_terms(texts, languages), strict=True):
+        paper.language, paper.terms, paper.tagged_with = language, terms, tagged_with
+
+
+def tag_or_reject(
+    tagger: Tagger, papers: Sequence[Paper], summary: Summary, keep_raw: bool = False
+) -> list[Paper | None]:
+    """Tagged copies of the papers. One that makes the tagger raise becomes None, and a reject in the summary."""
+    if not papers:
+        return []
+    tagger.load()
+    copies = [copy(paper) for paper in papers]
+    try:
+        tag_papers(tagger, copies, keep_raw)
+    except ModelError:
+        raise
+    except Exception as error:
+        if len(papers) > 1:
+            return [tag_or_reject(tagger, [paper], summary, keep_raw)[0] for paper in papers]
+        summary.reject(rejection("tagger", papers[0].id, f"{type(error).__name__}: {error}", papers[0]))
+        return [None]
+    for paper in copies:
+        if paper.language not in tagger.languages:
+            summary.unsupported[paper.language] = summary.unsupported.get(paper.language, 0) + 1
+    return list(copies)
+
+
+def index_batch(store: Store, tagger: Tagger, writes: Sequence[Write]) -> Summary:
+    """Tag a batch and write it. It returns once the store has confirmed every paper or refused it."""
+    return save_writes(store, tagger, *tag_writes(tagger, writes))
+
+
+def tag_writes(tagger: Tagger, writes: Sequence[Write]) -> tuple[list[Write], Summary]:
+    """The half of `index_batch` that needs no store."""
+    summary = Summary()
+    papers = iter(tag_or_reject(tagger, [write.paper for write in writes if write.paper], summary))
+    tagged = []
+    for write in writes:
+        if write.paper is None:
+            tagged.append(write)
+        elif paper := next(papers):
+            tagged.append(Write(write.id, write.revision, paper))
+    return tagged, summary
+
+
+def save_writes(store: Store, tagger: Tagger, writes: Sequence[Write], summary: Summary) -> Summary:
+    """The other half of `index_batch`."""
+    written = store.write(writes, partial(tag_papers, tagger, keep_raw=True))
+    return _count(written, {write.id: write.paper for write in writes}, summary)
+
+
+def retag_batch(store: Store, tagger: Tagger, stored: Sequence[Stored]) -> Summary:
+    """Tag stored papers again and save their terms. Those edited or deleted meanwhile count as outdated."""
+    return save_terms(store, *retag_stored(tagger, stored))
+
+
+def retag_stored(tagger: Tagger, stored: Sequence[Stored]) -> tuple[list[Stored], Summary]:
+    """The half of `retag_batch` that needs no store. The text is not ours to change, so it stays as it is."""
+    summary = Summary()
+    papers = tag_or_reject(tagger, [item.paper for item in stored], summary, keep_raw=True)
+    return [Stored(paper, item.guard) for item, paper in zip(stored, papers, strict=True) if paper], summary
+
+
+def save_terms(store: Store, stored: Sequence[Stored], summary: Summary) -> Summary:
+    """The other half of `retag_batch`."""
+    return _count(store.update_terms(stored), {item.paper.id: item.paper for item in stored}, summary)
+
+
+def rejection(source: str, paper_id: str, cause: str, paper: Paper | None) -> Reject:
+    """The reject for a paper that was read well and failed later."""
+    record = msgspec.json.encode(msgspec.structs.replace(paper, terms=[], tagged_with="")).decode() if paper else ""
+    return Reject(source, f"paper {paper_id}", cause, record)
+
+
+def _count(written: Written, papers: dict[str, Paper | None], summary: Summary) -> Summary:
+    summary.add(
+        Summary(
+            added=written.added,
+            replaced=written.replaced,
+            unchanged=written.unchanged,
+            deleted=written.deleted,
+            outdated=written.outdated,
+        )
+    )
+    for paper_id, cause in written.failed.items():
+        summary.reject(rejection("store", paper_id, cause, papers.get(paper_id)))
+    return summary

@@ -1,0 +1,41 @@
+"""What became of the papers of a batch, or of a whole run."""
+
+from msgspec import Struct
+
+from termdex.paper import Reject
+
+COUNTS = ("tagged", "added", "replaced", "unchanged", "deleted", "outdated", "rejected")
+
+
+class Summary(Struct):
+    """Counts of records by what became of them.
+
+    `outdated` ones gave way to a newer version in the store. `unsupported` counts, by language, the papers that went
+    through with no terms because the model lacks their language.
+    """
+
+    tagged: int = 0
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    deleted: int = 0
+    outdated: int = 0
+    rejected: int = 0
+    unsupported: dict[str, int] = {}
+    rejects: list[Reject] = []
+
+    @property
+    def done(self) -> int:
+        """How many records have been dealt with, one way or another."""
+        return sum(getattr(self, name) for name in COUNTS)
+
+    def reject(self, reject: Reject) -> None:
+        self.rejected += 1
+        self.rejects.append(reject)
+
+    def add(self, other: "Summary") -> None:
+        """Add the other's counts. Its `rejects` are left to the caller, so that a long run's memory stays flat."""
+        for name in COUNTS:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        for language, count in other.unsupported.items():
+            self.unsupported[language] = self.unsupported.get(language, 0) + count
