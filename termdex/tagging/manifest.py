@@ -49,7 +49,9 @@ def read_manifest(folder: Path) -> Manifest:
     except (OSError, msgspec.DecodeError) as error:
         raise ModelError(f"cannot read {folder / MANIFEST}: {error}") from error
     if manifest.format > FORMAT:
-        raise ModelError(f"{folder} has model format {manifest.format}, and this termdex reads {FORMAT}: upgrade termdex")
+        raise ModelError(
+            f"{folder} has model format {manifest.format}, and this termdex reads {FORMAT}: upgrade termdex"
+        )
     return manifest
 
 
@@ -83,7 +85,9 @@ def saving(output: Path, manifest: Manifest) -> Iterator[Path]:
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     """Record the folder's data files, which makes it a model that loads."""
-    manifest.files = {path.name: _checksum(path) for path in sorted(folder.iterdir()) if path.name not in (CARD, MANIFEST)}
+    manifest.files = {
+        path.name: _checksum(path) for path in sorted(folder.iterdir()) if path.name not in (CARD, MANIFEST)
+    }
     (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 

@@ -5,6 +5,7 @@ Every character that is not white space lands in exactly one token, so offsets f
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -22,38 +23,39 @@ _ABBREVIATIONS = (
     "al|approx|[Ff]igs?|[Ee]qs?|Eqns?|[Rr]efs?|Sect?|Tab|[Vv]ol|pp|[Cc]f|vs|viz|resp|ca|Dr|Prof|Mrs?|St|Nos?|spp?|"
     "Phys|Rev|Lett|Math|Proc|Inc|Ltd|chap|env|Mme|bijv|bv|blz|nr|zgn|evt"
 )
-# A run of letters and digits; the bound keeps a text with no spaces from becoming one huge token.
+# Letters and digits; the bound keeps a text with no spaces from becoming one huge token.
 _RUN = r"[\w\u0300-\u036f]{1,80}+"
+# A price, as in "$5 or $6", opens no formula.
+_FORMULA = re.compile(r"\$(?=[^\s$])(?!\d[\d.,]*+\s[a-z]{2})[^$]{1,200}+(?<=\S)\$(?!\d)")
 _TOKEN = re.compile(
-    rf"""(\s*+)(
-        [a-z]{{1,80}}+(?=[ ,])                                  # the usual case, first because it is quickest
-      | (?:{_ABBREVIATIONS})\.
-      | (?:[^\W\d]\.){{2,6}}+(?!\w)                             # e.g., U.S.
-      | (?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’](?=[^\W\d]{{2}}|[aàéyA-Z]\b)   # French elision
+    rf"""
+        (?:{_ABBREVIATIONS})\.
+      | (?:[^\W\d]\.){{2,6}}+(?!\w)                                             # e.g., U.S.
+      | (?i:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)['’](?=[^\W\d]{{2}}|[aàyA-Z]\b)  # French elision
       | ['’]s\b
       | {_RUN}(?:
-            (?<=\d)[.,](?=\d){_RUN}                             # 3.5, 1,000
-          | [-‐‑–]{_RUN}                                        # IL-6
-          | (?<![^\W\d]{{4}})(?<![^\W\d]\d)(?<!\d\d)\+{{1,2}}+(?!\w)(?:/{_RUN})?    # C++, Na+/K+-ATPase
-          | (?<=[^\W\d]\d)\+(?!\w)(?:/{_RUN})?                  # Ca2+, CD4+
-          | (?<=[A-Z])[\#*](?!\w)                               # C#, A*
-          | (?<=\w\w)['’](?!s\b)(?=[^\W\d]){_RUN}(?<!-[a-z]{{4}})  # aujourd'hui
-          | (?<=\b[OD])['’]{_RUN}
+            (?<=\d)[.,](?=\d){_RUN}                                             # 3.5, 1,000
+          | [-‐‑–]{_RUN}                                                        # IL-6
+          | (?<![^\W\d]{{4}})(?<!\d\d)\+{{1,2}}+(?!\w)(?:/{_RUN})?              # C++, CD4+, Na+/K+-ATPase
+          | (?<=[A-Z])[\#*](?!\w)                                               # C#, A*
+          | (?:(?<=\w\w)|(?<=\b[OD]))['’](?!s\b)(?=[^\W\d]){_RUN}               # aujourd'hui, O'Brien
         ){{0,12}}+
-      | \$(?=[^\s$])(?!\d[\d.,]*+\ [a-z]{{2}})[^$]{{1,200}}+(?<=\S)\$(?!\d)(?:-{_RUN}){{0,4}}+   # $k$-means, but no price
+      | {_FORMULA.pattern}(?:-{_RUN}){{0,4}}+                                   # $k$-means
       | \S
-    )""",
+    """,
     re.VERBOSE,
 )
-_STOPS = frozenset(".!?")
 _PARAGRAPH = re.compile(r"\n[ \t\r]*+\n")
+# No white space lies past U+3000, so the last entry stands for all later characters.
+_IS_INK = np.array([not chr(code).isspace() for code in range(0x3002)])
+_STOPS = [ord(stop) for stop in ".!?"]
 
 
 class Tokens(NamedTuple):
     """The tokens of several texts, end to end.
 
     `starts` and `ends` are offsets into each token's own text. Sentence `i` is the tokens from `sentences[i]` up to
-    `sentences[i + 1]`, and `texts` bounds the texts in the same way.
+    `sentences[i + 1]`, and `texts` bounds the texts in the same way. Spaces within a formula read as underscores.
     """
 
     words: list[str]
@@ -65,38 +67,58 @@ class Tokens(NamedTuple):
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     """Split texts into tokens and sentences. Each text splits the same whatever stands beside it."""
-    pieces: list[str] = []
-    bounds = [0]
-    for text in texts:
-        pieces += _TOKEN.split(text.rstrip())[:-1]
-        bounds.append(len(pieces) // 3)
-    words = pieces[2::3]
-    lengths = _lengths(words)
-    text_bounds = np.array(bounds)
-    reach = np.concatenate([[0], np.cumsum(_lengths(pieces[1::3]) + lengths)])
-    ends = reach[1:] - np.repeat(reach[text_bounds[:-1]], np.diff(text_bounds))
+    joined = " ".join(_FORMULA.sub(_without_spaces, text) if "$" in text else text for text in texts)
+    words = list(chain.from_iterable(map(_split_chunk, joined.split())))
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    ink = np.flatnonzero(_IS_INK.take(codes, mode="clip"))
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    starts = ink[np.cumsum(lengths) - lengths]
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    text_bounds = np.searchsorted(starts, text_starts)
 
-    breaks = bounds.copy()
-    for stop in np.flatnonzero(lengths[:-1] == 1).tolist():
-        if words[stop] in _STOPS and _ends_sentence(words, stop, pieces[3 * stop + 4]):
-            breaks.append(stop + 1)
-    for text, first, last in zip(texts, bounds, bounds[1:], strict=False):
-        if "\n" in text:
-            blank_lines = [match.start() for match in _PARAGRAPH.finditer(text)]
-            breaks += (first + np.searchsorted(ends[first:last], blank_lines, side="right")).tolist()
-    return Tokens(words, ends - lengths, ends, _windowed(np.unique(breaks), words), text_bounds)
+    stops = np.flatnonzero(np.isin(codes[starts[:-1]], _STOPS))
+    spaced = starts[stops + 1] > starts[stops] + 1
+    openers = [
+        after
+        for after, space in zip((stops + 1).tolist(), spaced.tolist(), strict=True)
+        if _opens_sentence(words[after], space)
+    ]
+    paragraphs = np.searchsorted(starts, [match.start() for match in _PARAGRAPH.finditer(joined)])
+    sentences = np.unique(np.concatenate([text_bounds, paragraphs, np.array(openers, np.int64)]))
 
-
-def _lengths(strings: list[str]) -> Ints:
-    return np.fromiter(map(len, strings), np.int64, len(strings))
+    starts -= np.repeat(text_starts[:-1], np.diff(text_bounds))
+    return Tokens(words, starts, starts + lengths, _windowed(sentences, words), text_bounds)
 
 
-def _ends_sentence(words: list[str], stop: int, space_after: str) -> bool:
-    following = words[stop + 1]
-    if following.islower() and following.isalpha():
+def owners(bounds: Ints) -> Ints:
+    """For each token, the number of the sentence or text that holds it, given their bounds."""
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def _without_spaces(formula: re.Match[str]) -> str:
+    return re.sub(r"\s", "_", formula[0])
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """A bounded cache of the tokens in each run of text between spaces."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        words = (chunk,) if chunk.isalpha() and len(chunk) <= 80 else tuple(_TOKEN.findall(chunk))
+        if len(self) >= 1 << 17:
+            self.clear()
+        if len(chunk) <= 40:
+            self[chunk] = words
+        return words
+
+
+_split_chunk = _Chunks().__getitem__
+
+
+def _opens_sentence(word: str, after_space: bool) -> bool:
+    if word.islower() and word.isalpha():
         return False
     # Exports often lose the space between two sentences: "was found.The".
-    return bool(space_after) or (following.istitle() and len(following) > 1)
+    return after_space or (word.istitle() and len(word) > 1)
 
 
 def _windowed(sentences: Ints, words: list[str]) -> Ints:

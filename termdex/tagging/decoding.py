@@ -1,0 +1,107 @@
+"""From a network's scores for each token to mentions, which may nest and which agree within a paper."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from termdex.tagging.spans import Floats, Spans
+from termdex.tagging.tokens import Ints, Tokens, owners
+
+# The most tokens in a mention.
+WIDTH = 8
+# For each token: a score for opening a span of each width, one for closing it, and one for joining the next token.
+SCORES = 2 * WIDTH + 1
+
+Hashes = NDArray[np.uint64]
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Thresholds(Struct, frozen=True):
+    """The confidence that a term needs as one word, as a phrase, and when it stands inside another term."""
+
+    word: float = 0.5
+    phrase: float = 0.5
+    nested: float = 0.5
+
+
+def span_logits(scores: Any, arrays: Any) -> Any:
+    """Turn `[SCORES, ..., tokens]` into `[WIDTH, ..., tokens]`: a logit for each span, by width and first token.
+
+    `arrays` is NumPy, PyTorch or `keras.ops`, so that training and tagging share this. Spans that run past the end of
+    their sentence get meaningless values.
+    """
+    logits, joined = [], 0
+    for extra in range(WIDTH):
+        logits.append(scores[extra] + arrays.roll(scores[WIDTH + extra], -extra, -1) + joined)
+        joined = joined + arrays.roll(scores[2 * WIDTH], -extra, -1)
+    return arrays.stack(logits)
+
+
+def room(bounds: Ints) -> Ints:
+    """For each token, how many tokens its sentence has left, itself included."""
+    return np.repeat(bounds[1:], np.diff(bounds)) - np.arange(bounds[-1])
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return (0.5 + 0.5 * np.tanh(0.5 * logits.astype(np.float64))).astype(np.float32)
+
+
+def decode(tokens: Tokens, hashes: Hashes, confidence: Floats, salience: Floats, limits: Sequence[Thresholds]) -> Spans:
+    """Choose mentions, given logits by width and first token, a caseless hash of each word, and each paper's limits."""
+    paper, left = owners(tokens.texts[::2]), room(tokens.sentences)
+    chances = np.array([(limit.word, limit.phrase, limit.nested) for limit in limits])
+    needed = np.log(chances / (1 - chances))
+
+    extra, first = _places(confidence >= needed.min(), left)
+    sure = confidence[extra, first] >= needed[paper[first], np.minimum(extra, 1)]
+    extra, first = extra[sure], first[sure]
+    crossed, nested = _overlaps(first, first + extra, confidence[extra, first])
+    kept = ~crossed & (~nested | (confidence[extra, first] >= needed[paper[first], 2]))
+
+    phrases = _phrase_hashes(hashes, paper)
+    extra, first = _everywhere(phrases, phrases[extra[kept], first[kept]], left)
+    kept = ~_overlaps(first, first + extra, confidence[extra, first])[0]
+    extra, first = extra[kept], first[kept]
+    return Spans(first, first + extra, sigmoid(confidence[extra, first]), sigmoid(salience[extra, first]))
+
+
+def _places(chosen: NDArray[np.bool_], left: Ints) -> tuple[Ints, Ints]:
+    """The chosen spans that fit in their sentences, in reading order."""
+    extra, first = np.divmod(np.flatnonzero(chosen), max(chosen.shape[1], 1))
+    first, extra = np.divmod(np.sort((first * WIDTH + extra)[extra < left[first]]), WIDTH)
+    return extra, first
+
+
+def _overlaps(first: Ints, last: Ints, strength: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which spans partly overlap a stronger one, and which lie inside another."""
+    crossed, nested = np.zeros(len(first), bool), np.zeros(len(first), bool)
+    a, step = np.arange(len(first)), 1
+    while len(a := a[a + step < len(first)]):
+        a = a[first[a + step] <= last[a]]
+        b = a + step
+        holds, held = last[b] <= last[a], first[b] == first[a]
+        nested[b[holds]] = nested[a[held]] = True
+        crossed[np.where(strength[a] < strength[b], a, b)[~holds & ~held]] = True
+        step += 1
+    return crossed, nested
+
+
+def _phrase_hashes(hashes: Hashes, paper: Ints) -> Hashes:
+    """A hash for each span that only the same words in the same paper share."""
+    phrases = np.zeros((WIDTH, len(hashes)), np.uint64)
+    phrases[0] = (hashes ^ (paper.astype(np.uint64) * _MIX)) * _MIX
+    for extra in range(1, min(WIDTH, len(hashes))):
+        phrases[extra, :-extra] = (phrases[extra - 1, :-extra] ^ hashes[extra:]) * _MIX
+    return phrases
+
+
+def _everywhere(phrases: Hashes, wanted: Hashes, left: Ints) -> tuple[Ints, Ints]:
+    """Every span that spells a wanted phrase. A table of the hashes' top bits rules out most spans cheaply."""
+    table = np.zeros(1 << 18, bool)
+    table[wanted >> np.uint64(46)] = True
+    extra, first = _places(table.take((phrases >> np.uint64(46)).view(np.int64)), left)
+    found = np.isin(phrases[extra, first], wanted)
+    return extra[found], first[found]

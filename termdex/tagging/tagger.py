@@ -1,0 +1,60 @@
+"""A model and a curator's rules, ready to find terms."""
+
+import hashlib
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Literal
+
+from termdex.errors import ModelError
+from termdex.paper import Term
+from termdex.tagging import keys, terms, tokens
+from termdex.tagging.manifest import locate, read_manifest, verify
+from termdex.tagging.spans import SpanModel
+
+Device = Literal["auto", "cpu", "cuda"]
+
+_KINDS = {"bilstm": "BilstmModel", "crf": "CrfModel", "teacher": "TeacherModel"}
+
+
+class Tagger:
+    """Cheap to make and to send to another process: the model loads on first use."""
+
+    def __init__(
+        self, model: str | Path = "default", rules: Path | None = None, device: Device = "auto", threads: int = 1
+    ) -> None:
+        self._settings = (model, rules, device, threads)
+        self._folder = locate(model)
+        self._manifest = read_manifest(self._folder)
+        if self._manifest.kind not in _KINDS:
+            raise ModelError(f"{model} is a {self._manifest.kind} model; this termdex runs {', '.join(_KINDS)}")
+        self._model: SpanModel | None = None
+        self.languages = tuple(self._manifest.languages)
+        parts = (self._manifest.digest(), tokens.VERSION, keys.VERSION, terms.VERSION)
+        self.fingerprint = f"{hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}.0"
+
+    def __reduce__(self) -> tuple[type["Tagger"], tuple[object, ...]]:
+        return Tagger, self._settings
+
+    @property
+    def device(self) -> str:
+        """What the model really runs on."""
+        return self.load().device
+
+    def load(self) -> SpanModel:
+        if self._model is None:
+            verify(self._folder, self._manifest)
+            kind = self._manifest.kind
+            model_class = getattr(import_module(f"termdex.tagging.{kind}"), _KINDS[kind])
+            self._model = model_class(self._folder, self._manifest, *self._settings[2:])
+        return self._model
+
+    def find_terms(self, texts: Sequence[tuple[str, str]], languages: Sequence[str]) -> list[list[Term]]:
+        """The ranked terms of each title and abstract; none where the model lacks the language."""
+        texts = [
+            text if language in self.languages else ("", "") for text, language in zip(texts, languages, strict=True)
+        ]
+        words = tokens.tokenize([field for text in texts for field in text])
+        if not words.words:
+            return [[] for _ in texts]
+        return terms.collect_terms(texts, languages, words, self.load().find(words, languages))

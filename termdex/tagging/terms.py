@@ -1,0 +1,44 @@
+"""From mentions to each paper's ranked terms."""
+
+from collections.abc import Sequence
+from itertools import islice
+from operator import attrgetter
+
+import numpy as np
+
+from termdex.paper import TEXT_FIELDS, Mention, Term
+from termdex.tagging.keys import term_key
+from termdex.tagging.ranking import mention_weights, score
+from termdex.tagging.spans import Spans
+from termdex.tagging.tokens import Tokens, owners
+
+# Part of `tagged_with`: raise it whenever the same mentions would give other terms or scores.
+VERSION = 1
+
+
+def collect_terms(
+    texts: Sequence[tuple[str, str]], languages: Sequence[str], tokens: Tokens, spans: Spans
+) -> list[list[Term]]:
+    """Group each paper's mentions by key, best term first."""
+    fields = owners(tokens.texts)[spans.first] % 2
+    columns = (fields, tokens.starts[spans.first], tokens.ends[spans.last], mention_weights(tokens, spans))
+    mentions = zip(*(column.tolist() for column in columns), strict=True)
+    counts = np.diff(np.searchsorted(spans.first, tokens.texts[::2])).tolist()
+
+    papers = []
+    for text, language, count in zip(texts, languages, counts, strict=True):
+        terms: dict[str, Term] = {}
+        for field, start, end, weight in islice(mentions, count):
+            label = text[field][start:end]
+            key = term_key(label, language)
+            mention = Mention(TEXT_FIELDS[field], start, end)
+            if term := terms.get(key):
+                term.mentions.append(mention)
+                term.score += weight
+            elif key:
+                terms[key] = Term(key, label, weight, [mention])
+        ranked = sorted(terms.values(), key=attrgetter("score"), reverse=True)
+        for term in ranked:
+            term.score = score(term.score)
+        papers.append(ranked)
+    return papers
