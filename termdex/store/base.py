@@ -2,11 +2,28 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, Self
 
+from termdex.errors import InputError
 from termdex.paper import Paper
-from termdex.store.query import FACETS, FacetOrder, Query, Results
+from termdex.store import facets as faceting
+from termdex.store import glossary, lookup
+from termdex.store.query import (
+    FACETS,
+    MAX_FACET_SIZE,
+    MAX_PAGE_SIZE,
+    FacetOrder,
+    FacetValue,
+    GlossaryEntry,
+    Query,
+    Results,
+)
+from termdex.store.reader import Reader
+from termdex.store.table import TermTables
 from termdex.store.writes import Stored, TagPapers, Write, Written
+
+_KEYS_TO_COMPARE = 15
 
 
 class Store(ABC):
@@ -18,28 +35,15 @@ class Store(ABC):
 
     @abstractmethod
     def commit(self) -> None:
-        """Make all writes so far durable and searchable."""
+        """Make all writes so far durable and searchable, and let another process write."""
+
+    @abstractmethod
+    def reader(self) -> Reader:
+        """A view of the papers that are searchable now."""
 
     @abstractmethod
     def get(self, identifier: str) -> Paper | None:
-        """The paper with this id or identifier."""
-
-    @abstractmethod
-    def search(
-        self,
-        query: Query,
-        *,
-        size: int = 10,
-        after: str | None = None,
-        facets: Sequence[str] = FACETS,
-        facet_size: int = 20,
-        order: FacetOrder = "distinctive",
-    ) -> Results:
-        """One page of hits, best first, with the exact total and facet counts."""
-
-    @abstractmethod
-    def scan(self, query: Query) -> Iterator[Paper]:
-        """Every matching paper, in constant memory."""
+        """The paper with this id or, failing that, this identifier."""
 
     @abstractmethod
     def count(self, query: Query, unless_tagged_with: str | None = None) -> int:
@@ -51,7 +55,7 @@ class Store(ABC):
 
     @abstractmethod
     def update_terms(self, papers: Sequence[Stored]) -> Written:
-        """Save new terms and nothing else. A paper edited or deleted since it was read counts as outdated."""
+        """Save new terms and nothing else, as `replaced`. A paper edited or deleted since it was read is `outdated`."""
 
     @abstractmethod
     def wanted_fingerprint(self) -> str:
@@ -63,7 +67,7 @@ class Store(ABC):
 
     @abstractmethod
     def status(self) -> dict[str, Any]:
-        """The kind of store, its place and format version, and counts by language and fingerprint."""
+        """`kind`, `location`, `index`, `format`, `papers`, and counts by `languages` and `tagged_with`."""
 
     @abstractmethod
     def close(self) -> None:
@@ -74,3 +78,61 @@ class Store(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @cached_property
+    def _tables(self) -> TermTables:
+        return TermTables()
+
+    def search(
+        self,
+        query: Query,
+        *,
+        size: int = 10,
+        after: str | None = None,
+        facets: Sequence[str] = FACETS,
+        facet_size: int = 20,
+        order: FacetOrder = "distinctive",
+    ) -> Results:
+        """One page of hits, best first, with the exact total and facet counts. The year facet has every year."""
+        _check("A page's size", size, MAX_PAGE_SIZE)
+        _check("A facet's size", facet_size, MAX_FACET_SIZE)
+        if unknown := set(facets) - set(FACETS):
+            raise InputError(f"There is no facet {min(unknown)!r}; choose from {', '.join(FACETS)}.")
+        table = self._tables.current(self.reader())
+        page = table.reader.find(query, size, after, faceting.fields_for(facets, facet_size, order))
+        values = {name: faceting.facet(table, query, page, name, facet_size, order) for name in facets}
+        return Results(page.total, page.hits, values, page.next, lookup.long_forms_in(table, query))
+
+    def scan(self, query: Query) -> Iterator[Paper]:
+        """Every matching paper, in constant memory."""
+        return self.reader().scan(query)
+
+    def similar(self, paper: Paper, size: int = 10) -> list[Paper]:
+        """Other papers that share this one's best terms, the rare ones above all."""
+        keys = tuple(term.key for term in paper.terms[:_KEYS_TO_COMPARE])
+        hits = self.search(Query(any_terms=keys), size=size + 1, facets=()).hits if keys else []
+        return [hit for hit in hits if hit.id != paper.id][:size]
+
+    def suggest(self, prefix: str, size: int = 10) -> list[FacetValue]:
+        """Terms for what has been typed so far: long forms of it, and terms with a word that starts with it."""
+        _check("The number of suggestions", size, MAX_FACET_SIZE)
+        return lookup.suggest(self._tables.current(self.reader()), prefix, size)
+
+    def long_forms(self, abbreviation: str) -> list[FacetValue]:
+        """What papers define this abbreviation as, with the number of papers that do."""
+        return lookup.long_forms(self._tables.current(self.reader()), abbreviation)
+
+    def glossary(
+        self, query: Query, *, size: int | None = 100, order: FacetOrder = "distinctive", min_papers: int = 1
+    ) -> Iterator[GlossaryEntry]:
+        """The first `size` terms of the matching papers, or all of them."""
+        return glossary.entries(self._tables.current(self.reader()), query, size, order, min_papers)
+
+    def term(self, term: str) -> GlossaryEntry | None:
+        """The glossary's entry for a term in any spelling."""
+        return glossary.entry(self.reader(), term)
+
+
+def _check(what: str, size: int, limit: int) -> None:
+    if not 0 <= size <= limit:
+        raise InputError(f"{what} lies between 0 and {limit:,}, not {size}.")

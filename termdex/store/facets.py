@@ -1,0 +1,52 @@
+"""Which values a facet shows, and in what order."""
+
+import math
+from collections.abc import Sequence
+
+from termdex.store.query import FacetOrder, FacetValue, Query
+from termdex.store.reader import Counts, Page
+from termdex.store.table import TermTable
+
+_ALL_YEARS = 1_000
+
+
+def fields_for(facets: Sequence[str], size: int, order: FacetOrder) -> dict[str, int]:
+    """How many values of each field a back end must count for these facets."""
+    fields = {name: _ALL_YEARS if name == "year" else size for name in facets}
+    if "terms" in fields:
+        candidates = 2 * size + 20
+        fields |= {"terms": size + 10, "topics": candidates} if order == "distinctive" else {"terms": candidates}
+    return fields if size else {}
+
+
+def facet(table: TermTable, query: Query, page: Page, name: str, size: int, order: FacetOrder) -> list[FacetValue]:
+    if name == "terms":
+        return table.labelled(best_terms(table, query, page, size, order))
+    counts = page.counts.get(name, {})
+    values = sorted(counts) if name == "year" else most_frequent(counts, size)
+    return [FacetValue(value, str(value), counts[value]) for value in values]
+
+
+def most_frequent(counts: Counts, size: int) -> Counts:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:size])
+
+
+def best_terms(table: TermTable, query: Query, page: Page, size: int, order: FacetOrder) -> Counts:
+    """The keys of the term facet, in order, with their exact counts."""
+    topical = page.counts.get("topics", {})
+    keys = list(page.counts.get("terms", {}) | topical)
+    if not keys:
+        return {}
+    counts = table.counts(keys) if query == Query() else table.reader.count_keys(query, keys)
+    counts = {key: count for key, count in counts.items() if count}
+    if order == "count":
+        return most_frequent(counts, size)
+    overall = table.counts(keys)
+    ranked = sorted(counts, key=lambda key: (-distinction(key, counts[key], topical.get(key, 0), overall[key]), key))
+    return {key: counts[key] for key in ranked[:size]}
+
+
+def distinction(key: str, count: int, topical: int, overall: int) -> float:
+    """How much a term tells of some papers: `count` of them have it, `topical` are about it, `overall` in all do."""
+    aboutness = (min(topical, count) + 0.5) / (count + 2)
+    return (count - 0.5) * aboutness**2 * math.sqrt(count / max(overall, count))

@@ -1,0 +1,54 @@
+"""The few questions that a back end answers. Facets, autocomplete and the glossary are built on them, once.
+
+A field is one of `FACETS` ("terms" holds a paper's keys), or "topics" or "abbreviations" from `fields`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from termdex.paper import Paper
+from termdex.store.query import Query
+
+# A field's values, with the number of papers that have each. Years are integers; all others are text.
+Counts = dict[Any, int]
+
+
+class Page(NamedTuple):
+    total: int
+    hits: list[Paper]
+    next: str | None
+    counts: dict[str, Counts]
+
+
+class Reader(ABC):
+    """A view of a store's papers, for the length of one request."""
+
+    @abstractmethod
+    def generation(self) -> Hashable:
+        """A value that changes whenever the searchable papers do, and is quick to get."""
+
+    @abstractmethod
+    def find(self, query: Query, size: int, after: str | None, fields: Mapping[str, int]) -> Page:
+        """The exact total, `size` hits (which may be 0), and so many of each field's most frequent values.
+
+        Hits are ranked by BM25 of the text, a title counting double, plus the rarity of each of `any_terms` that
+        they have; with neither, the newest come first. Counts are exact and values are never empty. For "terms" and
+        "topics" an estimate will do, since `count_keys` follows.
+        """
+
+    @abstractmethod
+    def count_keys(self, query: Query, keys: Sequence[str]) -> Counts:
+        """Exactly how many matching papers have each key. Keys that none has may be left out."""
+
+    @abstractmethod
+    def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
+        """For each key, up to `size` matching papers that have it, in any order. Only id, text and terms are used."""
+
+    @abstractmethod
+    def starting_with(self, field: str, prefix: str, size: int) -> Counts:
+        """The most frequent values of "terms" or "abbreviations" that start with a prefix, with exact counts."""
+
+    @abstractmethod
+    def scan(self, query: Query) -> Iterator[Paper]:
+        """Every matching paper, in constant memory."""

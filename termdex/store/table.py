@@ -1,0 +1,115 @@
+"""The term table: labels and collection-wide counts, worked out from the papers when first asked for.
+
+No writer maintains it, so it costs indexing nothing and cannot fall behind, whoever writes the papers. A reading
+process keeps its rows until the papers change.
+"""
+
+import time
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+from termdex.store.query import FacetValue, Query
+from termdex.store.reader import Counts, Reader
+
+_MAX_ROWS = 200_000
+_PAPERS_PER_LABEL = 3
+_VOCABULARY_SIZE = 10_000
+# While papers keep arriving, listing the vocabulary again may take this share of the time.
+_REFRESH_SHARE = 0.05
+_QUICK_SECONDS = 0.02
+
+Cell = TypeVar("Cell")
+
+
+def best_label(key: str, spellings: Counter[str]) -> str:
+    """The spelling closest to the key, then the one with the fewest capitals: "DNA", but not "Neural Networks"."""
+    return min(
+        spellings,
+        key=lambda label: (label.lower() != key, sum(map(str.isupper, label[:1])), -spellings[label], label),
+        default=key,
+    )
+
+
+class Vocabulary:
+    """The collection's most frequent topics, to be found by the start of any of their words."""
+
+    def __init__(self, reader: Reader, generation: Hashable) -> None:
+        started = time.monotonic()
+        self.generation = generation
+        self._counts = reader.find(Query(), 0, None, {"topics": _VOCABULARY_SIZE}).counts["topics"]
+        self._endings = sorted(
+            (" ".join(words[start:]), key)
+            for key in self._counts
+            for words in [key.lower().split()]
+            for start in range(len(words))
+        )
+        took = time.monotonic() - started
+        self.good_until = started + (took / _REFRESH_SHARE if took > _QUICK_SECONDS else 0)
+
+    def matching(self, prefix: str, size: int) -> list[str]:
+        first, last = (bisect_left(self._endings, (bound,)) for bound in (prefix, prefix + "\U0010ffff"))
+        keys = {key for _, key in self._endings[first:last]}
+        return sorted(keys, key=lambda key: (-self._counts[key], key))[:size]
+
+
+class Rows(NamedTuple):
+    generation: Hashable
+    labels: dict[str, str]
+    counts: dict[str, int]
+
+
+class TermTables:
+    """Keeps a store's term table from one request to the next."""
+
+    def __init__(self) -> None:
+        self._rows = Rows(object(), {}, {})
+        self._vocabulary: Vocabulary | None = None
+
+    def current(self, reader: Reader) -> "TermTable":
+        generation, rows = reader.generation(), self._rows
+        if rows.generation != generation or len(rows.counts) + len(rows.labels) > _MAX_ROWS:
+            rows = self._rows = Rows(generation, {}, {})
+        return TermTable(reader, rows, lambda: self._vocabulary_of(reader, generation))
+
+    def _vocabulary_of(self, reader: Reader, generation: Hashable) -> Vocabulary:
+        known = self._vocabulary
+        if known is None or (known.generation != generation and time.monotonic() > known.good_until):
+            known = self._vocabulary = Vocabulary(reader, generation)
+        return known
+
+
+class TermTable:
+    """The term table as one request sees it."""
+
+    def __init__(self, reader: Reader, rows: Rows, vocabulary: Callable[[], Vocabulary]) -> None:
+        self.reader = reader
+        self.vocabulary = vocabulary
+        self._rows = rows
+
+    def counts(self, keys: Sequence[str]) -> Counts:
+        """How many papers of the whole collection have each key."""
+        return _filled(self._rows.counts, keys, self._count)
+
+    def labelled(self, counts: Counts) -> list[FacetValue]:
+        labels = _filled(self._rows.labels, list(counts), self._label)
+        return [FacetValue(key, labels[key], count) for key, count in counts.items()]
+
+    def _count(self, keys: list[str]) -> Counts:
+        return dict.fromkeys(keys, 0) | self.reader.count_keys(Query(), keys)
+
+    def _label(self, keys: list[str]) -> dict[str, str]:
+        papers = self.reader.examples(Query(), keys, _PAPERS_PER_LABEL)
+        return {
+            key: best_label(key, Counter(t.label for paper in papers.get(key, ()) for t in paper.terms if t.key == key))
+            for key in keys
+        }
+
+
+def _filled(
+    column: dict[str, Cell], keys: Sequence[str], fetch: Callable[[list[str]], dict[str, Cell]]
+) -> dict[str, Cell]:
+    if missing := [key for key in keys if key not in column]:
+        column.update(fetch(missing))
+    return {key: column[key] for key in keys}
