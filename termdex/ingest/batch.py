@@ -5,11 +5,12 @@ from copy import copy
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from termdex.errors import ModelError
 from termdex.ingest import cleaning
 from termdex.ingest.summary import Summary
-from termdex.paper import TEXT_FIELDS, Paper, Reject
+from termdex.paper import TEXT_FIELDS, Mention, Paper, Reject, Term
 from termdex.store.base import Store
 from termdex.store.writes import Stored, Write, Written
 from termdex.tagging.language import language_of
@@ -26,15 +27,26 @@ def tag_papers(tagger: Tagger, papers: Sequence[Paper], keep_raw: bool = False) 
 
     With `keep_raw` the text stays as it is written, and the mentions' offsets point into it.
     """
-    if keep_raw:
-        raise NotImplementedError
-    for paper in papers:
+    cleaned = [copy(paper) for paper in papers] if keep_raw else papers
+    for paper in cleaned:
         cleaning.clean_paper(paper)
-    texts = [(paper.title, cleaning.without_copyright(paper.abstract)) for paper in papers]
+    texts = [(paper.title, cleaning.without_copyright(paper.abstract)) for paper in cleaned]
     languages = [language_of(paper.language, "\n".join(text)) for paper, text in zip(papers, texts, strict=True)]
     tagged_with = fingerprint(tagger)
     for paper, language, terms in zip(papers, languages, tagger.find_terms(texts, languages), strict=True):
         paper.language, paper.terms, paper.tagged_with = language, terms, tagged_with
+    for paper, clean in zip(papers, cleaned, strict=True):
+        if (paper.title, paper.abstract) != (clean.title, clean.abstract):
+            paper.terms = _in_raw_text(paper)
+
+
+def _in_raw_text(paper: Paper) -> list[Term]:
+    """Copies of the paper's terms, with their offsets moved from its cleaned text to its raw text."""
+    raw_span = {field: cleaning.clean_with_offsets(getattr(paper, field)).raw_span for field in TEXT_FIELDS}
+    return [
+        replace(term, mentions=[Mention(at.field, *raw_span[at.field](at.start, at.end)) for at in term.mentions])
+        for term in paper.terms
+    ]
 
 
 def tag_or_reject(
@@ -103,7 +115,7 @@ def save_terms(store: Store, stored: Sequence[Stored], summary: Summary) -> Summ
 
 def rejection(source: str, paper_id: str, cause: str, paper: Paper | None) -> Reject:
     """The reject for a paper that was read well and failed later."""
-    record = msgspec.json.encode(msgspec.structs.replace(paper, terms=[], tagged_with="")).decode() if paper else ""
+    record = msgspec.json.encode(replace(paper, terms=[], tagged_with="")).decode() if paper else ""
     return Reject(source, f"paper {paper_id}", cause, record)
 
 

@@ -1,5 +1,7 @@
 """What became of the papers of a batch, or of a whole run."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from termdex.paper import Reject
@@ -39,3 +41,24 @@ class Summary(Struct):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         for language, count in other.unsupported.items():
             self.unsupported[language] = self.unsupported.get(language, 0) + count
+
+
+class Tally:
+    """The running total of a run. Rejects go to `on_reject` as they come or, without one, stay in the total."""
+
+    def __init__(
+        self, on_progress: Callable[[Summary], None] | None = None, on_reject: Callable[[Reject], None] | None = None
+    ) -> None:
+        self.total = Summary()
+        self._on_progress = on_progress
+        self._on_reject = on_reject or self.total.rejects.append
+
+    def reject(self, reject: Reject) -> None:
+        self.add(Summary(rejected=1, rejects=[reject]))
+
+    def add(self, summary: Summary) -> None:
+        self.total.add(summary)
+        for reject in summary.rejects:
+            self._on_reject(reject)
+        if self._on_progress:
+            self._on_progress(self.total)
