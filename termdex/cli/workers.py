@@ -1,0 +1,131 @@
+"""`worker`, `scheduler` and `failures`."""
+
+import socket
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from termdex.cli import options
+from termdex.cli.terminal import printable, say, write_json
+from termdex.errors import InputError, TermdexError
+
+if TYPE_CHECKING:
+    from termdex.worker.broker import Broker
+
+Check = Annotated[bool, Option("--check", help="Start nothing. Fail unless one is alive on this host.")]
+
+
+def worker(
+    broker: options.Broker = None,
+    store: options.Store = options.DEFAULT_STORE,
+    index: options.Index = options.DEFAULT_INDEX,
+    model: options.Model = options.DEFAULT_MODEL,
+    rules: options.Rules = None,
+    device: options.Device = "auto",
+    jobs: Annotated[
+        int | None,
+        Option("--jobs", "-j", envvar="TERMDEX_JOBS", min=1, help="How many processes. By default, one a GPU or core."),
+    ] = None,
+    time_limit: Annotated[
+        int, Option(envvar="TERMDEX_TIME_LIMIT", min=1, max=86400, help="The seconds that tagging a batch may take.")
+    ] = 30,
+    check: Check = False,
+) -> None:
+    """Tag and store the batches that are queued in Redis for one index."""
+    connection = _connect(broker, index)
+    if check:
+        from termdex.worker.presence import workers
+
+        _check("worker", [member.host for member in workers(connection)])
+
+    from termdex.worker.job import need_cluster
+    from termdex.worker.process import run_worker
+
+    need_cluster(store)
+    raise Exit(run_worker(connection, store, model, rules, device, jobs, time_limit))
+
+
+def scheduler(
+    broker: options.Broker = None,
+    store: options.Store = options.DEFAULT_STORE,
+    index: options.Index = options.DEFAULT_INDEX,
+    cron: Annotated[
+        str, Option(envvar="TERMDEX_CRON", help="When to run, as cron's five fields, in UTC.")
+    ] = "0 * * * *",
+    rate: Annotated[
+        float | None, Option(envvar="TERMDEX_RATE", min=0.001, help="At most so many papers a second.")
+    ] = None,
+    check: Check = False,
+) -> None:
+    """Have the workers re-tag stale papers on a schedule."""
+    connection = _connect(broker, index)
+    if check:
+        from termdex.worker.presence import schedulers
+
+        _check("scheduler", [member.host for member in schedulers(connection)])
+
+    from termdex.worker.job import need_cluster
+    from termdex.worker.scheduler import run_scheduler
+
+    need_cluster(store)
+    run_scheduler(connection, store, cron, rate)
+
+
+def failures(
+    broker: options.Broker = None,
+    store: options.Store = options.DEFAULT_STORE,
+    index: options.Index = options.DEFAULT_INDEX,
+    replay: Annotated[
+        bool, Option("--replay", help="Give them to the running workers, with any batches that no worker would take.")
+    ] = False,
+    discard: Annotated[bool, Option("--discard", help="Forget each one once it is listed.")] = False,
+    json: options.Json = False,
+) -> None:
+    """List the papers that the workers could not store, newest first."""
+    from termdex.worker.failures import Failures
+
+    if replay and discard:
+        raise InputError("give --replay or --discard, not both")
+    connection = _connect(broker, index)
+    if replay:
+        _replay(connection, store)
+        return
+    kept = Failures(connection)
+    for key, failure in kept.newest_first():
+        if json:
+            write_json(failure)
+        else:
+            print(printable(f"{failure.id}  ({failure.kind})  {failure.cause}"))
+        if discard:
+            sys.stdout.flush()
+            kept.remove(key)
+
+
+def _replay(broker: "Broker", location: str) -> None:
+    from termdex.ingest.summary import Tally
+    from termdex.store import open_store
+    from termdex.worker.job import need_cluster
+    from termdex.worker.replay import replay
+
+    need_cluster(location)
+    tally = Tally(on_reject=lambda reject: say(f"{reject.place}: {reject.cause}"))
+    with open_store(location, broker.index) as store:
+        replay(broker, store, tally, say)
+    say(f"{tally.total.done:,} replayed, of which {tally.total.rejected:,} failed again")
+    if tally.total.rejected:
+        raise Exit(1)
+
+
+def _connect(url: str | None, index: str) -> "Broker":
+    from termdex.worker.broker import Broker
+
+    if not url:
+        raise InputError("give --broker the URL of Redis, such as redis://localhost:6379/0")
+    return Broker(url, index)
+
+
+def _check(name: str, hosts: list[str]) -> None:
+    if socket.gethostname() not in hosts:
+        raise TermdexError(f"no {name} on this host has reported to Redis lately")
+    raise Exit
