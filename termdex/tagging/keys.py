@@ -1,14 +1,95 @@
-"""One readable key for all spellings of a term."""
+"""One readable key for all spellings of a term.
+
+Keys depend on this package's own rules and tables alone, so upgrading a library never changes them.
+"""
+
+import re
+from functools import lru_cache
+
+from termdex.tagging.folding import FUNCTION_WORDS
+from termdex.tagging.inflection import SHORT, base_form, with_accents
+from termdex.tagging.spelling import CLASHING, joined, spelt_words
 
 # Part of `tagged_with`: raise it whenever a term would get another key.
 VERSION = 1
 
+LANGUAGES = ("en", "fr", "nl")
 
+_CACHED = 1 << 15
+_FRENCH_PLURAL_ARTICLES = ("aux", "des", "les")
+# Dutch nouns that end so take "de", and their adjectives end in -e whatever their number.
+_DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekte|cel|zorg|stof|wet|ist|ënt|tor)$")
+
+
+@lru_cache(_CACHED)
 def term_key(term: str, language: str) -> str:
     """The key of a term as a paper in this language writes it."""
-    return " ".join(term.lower().split())
+    if term in CLASHING:
+        return term
+    words = word_keys(term, language)
+    if language == "nl":
+        _undo_dutch_agreement(words)
+    elif language == "fr" and len(words) == 1:
+        # Beside its noun an adjective has only one gender, which stays so that the key reads well.
+        return _settled(words[0], "fr-gender")
+    return " ".join(words) or term.strip()
+
+
+def word_keys(text: str, language: str) -> list[str]:
+    """The words of a key, before any step that needs the whole term."""
+    words: list[str] = []
+    plural = False
+    for chunk in text.split():
+        for word, singular in _words(chunk, language):
+            # "Traitement des eaux usées" has no singular that is French.
+            if language == "fr" and word in FUNCTION_WORDS:
+                plural = word in _FRENCH_PLURAL_ARTICLES
+            if words and (compound := joined(words[-1], singular)):
+                words[-1:] = compound.split()
+            else:
+                words.append(word if plural else singular)
+    return words
 
 
 def possible_keys(term: str) -> list[str]:
-    """The keys that a term typed by a user may have, whatever its language."""
-    return [term_key(term, "en")]
+    """The keys that a term typed by a user may have, whatever its language. The first is the text as typed."""
+    term = " ".join(term.split())
+    keys = [term, *(term_key(term, language) for language in (*LANGUAGES, ""))]
+    if not term.isupper():
+        # Without capitals there is no telling "aids" from "AIDS", or "gnns" from "GNNs".
+        words = [word.lower() for word in term.split()]
+        keys += [term.upper()] if term.upper() in CLASHING else []
+        keys.append(term_key(" ".join("AIDS" if word == "aids" else word for word in words), "en") if "aids" in words else term)
+        if term.islower() and 2 < len(words[-1]) <= SHORT and term.endswith("s") and keys[1].endswith("s"):
+            keys.append(term_key(term[:-1], "en"))
+    return list(dict.fromkeys(keys))
+
+
+@lru_cache(_CACHED)
+def _words(chunk: str, language: str) -> tuple[tuple[str, str], ...]:
+    """Each word of a run of characters between spaces, as written and in the singular."""
+    words = spelt_words(chunk, language)
+    if language in ("fr", "nl"):
+        words = [with_accents(word, language) for word in words]
+        return tuple((word, with_accents(_settled(word, f"{language}-number"), language)) for word in words)
+    return tuple((word, _settled(word, "en-number") if language == "en" else word) for word in words)
+
+
+@lru_cache(_CACHED)
+def _settled(word: str, table: str) -> str:
+    """Apply a table twice, so that a singular that looks like a plural still gets the key of its plural."""
+    return base_form(base_form(word, table), table) if word.islower() and word[-2:].isalpha() else word
+
+
+def _undo_dutch_agreement(words: list[str]) -> None:
+    """Give "neuraal netwerk" for "neurale netwerk", but leave "kunstmatige intelligentie" as it is."""
+    if len(words) == 1:
+        words[0] = _settled(words[0], "nl-agreement")
+    noun = ""
+    for index in reversed(range(len(words))):
+        if words[index] in FUNCTION_WORDS and words[index] != "en":
+            noun = ""
+        elif not noun:
+            noun = words[index]
+        elif not _DUTCH_COMMON_GENDER.search(noun):
+            words[index] = _settled(words[index], "nl-agreement")
