@@ -6,8 +6,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from typing import NamedTuple
 import psutil
 
 TERMDEX = (sys.executable, "-m", "termdex")
+PEER_PAPERS = 3_000
+# With fewer papers start-up outweighs the rest, and the targets for rates do not apply.
+STEADY_PAPERS = 10_000
 
 
 class Run(NamedTuple):
@@ -72,11 +76,55 @@ def head(data: Path, papers: int, folder: Path) -> Path:
     return path
 
 
+@contextmanager
+def scratch_index(cluster: str) -> Iterator[str]:
+    """A new index name. Every index that starts with it is removed afterwards."""
+    from opensearchpy import OpenSearch
+
+    name = f"benchmark-{uuid.uuid4().hex[:8]}"
+    try:
+        yield name
+    finally:
+        client = OpenSearch(cluster)
+        for index in client.indices.get(index=f"{name}*"):
+            client.indices.delete(index=index)
+
+
+def empty_stores(scratch: Path, cluster: str | None) -> Iterator[tuple[str, str, str]]:
+    """The name, location and index of a new embedded store and then, given a cluster, of a new index there."""
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        yield "embedded", f"{folder}/store", "termdex"
+    if cluster:
+        with scratch_index(cluster) as index:
+            yield "cluster", cluster, index
+
+
+def python(code: str, *arguments: str | Path) -> list[str | Path]:
+    """The command that runs Python code, with `termdex` and `sys` imported and `tagger` set as for the commands."""
+    settings = "os.getenv('TERMDEX_MODEL', 'default'), device=os.getenv('TERMDEX_DEVICE', 'auto')"
+    return [sys.executable, "-c", f"import os, sys, termdex\ntagger = termdex.Tagger({settings})\n{code}", *arguments]
+
+
+def peer_seconds(data: Path, papers: int, scratch: Path, cores: int, cluster: str | None = None) -> float:
+    """How long YAKE takes over the papers. Past the first few thousand, the rest is reckoned from their rate."""
+
+    def timed(count: int) -> float:
+        with scratch_index(cluster) if cluster else nullcontext("") as index:
+            command = [sys.executable, "-m", "benchmarks.peer", head(data, count, scratch), cluster or "", index]
+            return run(command, cores=cores).seconds
+
+    if papers <= PEER_PAPERS:
+        return timed(papers)
+    start_up = timed(1)
+    return start_up + (timed(PEER_PAPERS) - start_up) * papers / PEER_PAPERS
+
+
 class Report:
     """A Markdown table, printed a row at a time so that an interrupted run keeps its figures."""
 
+    missed = 0
+
     def __init__(self, title: str) -> None:
-        self.missed = 0
         print(f"\n### {title}\n\n| Measure | Figure | Target | |\n|---|---|---|---|", flush=True)
 
     def add(
@@ -87,6 +135,6 @@ class Report:
             target = f"at least {at_least:g}" if at_least is not None else f"at most {at_most:g}"
             met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
             verdict = "met" if met else "MISSED"
-            self.missed += not met
+            Report.missed += not met
         figure = f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
         print(f"| {measure} | {figure} {unit} | {target} | {verdict} |", flush=True)

@@ -13,6 +13,8 @@ from termdex.errors import TermdexError
 
 # Each command is the function of its name in the given module of this package, in the order that --help lists them.
 COMMANDS = {
+    "tag": "tag",
+    "index": "index",
     "worker": "workers",
     "scheduler": "workers",
     "failures": "workers",

@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import msgspec
+from typer import style
+
+from termdex.paper import Paper
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -15,6 +18,20 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 def printable(text: str) -> str:
     """The text on one line and at the same length, with nothing that a terminal would take for a command."""
     return _CONTROLS.sub(" ", text)
+
+
+def highlighted(paper: Paper, field: str, colour: bool) -> str:
+    """The paper's title or abstract with its mentions marked, in colour or in brackets. Nested ones are not."""
+    text = printable(getattr(paper, field))
+    spans = [(at.start, at.end) for term in paper.terms for at in term.mentions if at.field == field]
+    pieces = []
+    done = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= done:
+            mention = text[start:end]
+            pieces += text[done:start], style(mention, fg="cyan", underline=True) if colour else f"[{mention}]"
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def say(message: str) -> None:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from termdex.errors import ModelError
 from termdex.ingest import cleaning
+from termdex.ingest.rejects import rejection
 from termdex.ingest.summary import Summary
-from termdex.paper import TEXT_FIELDS, Mention, Paper, Reject, Term
+from termdex.paper import TEXT_FIELDS, Mention, Paper, Term
 from termdex.store.base import Store
 from termdex.store.writes import Stored, Write, Written
 from termdex.tagging.language import language_of
@@ -113,22 +114,8 @@ def save_terms(store: Store, stored: Sequence[Stored], summary: Summary) -> Summ
     return _count(store.update_terms(stored), {item.paper.id: item.paper for item in stored}, summary)
 
 
-def rejection(source: str, paper_id: str, cause: str, paper: Paper | None) -> Reject:
-    """The reject for a paper that was read well and failed later."""
-    record = msgspec.json.encode(replace(paper, terms=[], tagged_with="")).decode() if paper else ""
-    return Reject(source, f"paper {paper_id}", cause, record)
-
-
 def _count(written: Written, papers: dict[str, Paper | None], summary: Summary) -> Summary:
-    summary.add(
-        Summary(
-            added=written.added,
-            replaced=written.replaced,
-            unchanged=written.unchanged,
-            deleted=written.deleted,
-            outdated=written.outdated,
-        )
-    )
+    summary.add(msgspec.convert(written, Summary, from_attributes=True))
     for paper_id, cause in written.failed.items():
         summary.reject(rejection("store", paper_id, cause, papers.get(paper_id)))
     return summary

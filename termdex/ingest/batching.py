@@ -1,33 +1,21 @@
 """Records to batches of writes, each with its revision."""
 
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 import msgspec
 
 from termdex.paper import Deletion, Paper, Reject
-from termdex.store.writes import Write
+from termdex.store.writes import Write, next_revision
 
 BATCH_PAPERS = 250
 BATCH_BYTES = 1_000_000
 
 T = TypeVar("T")
-
-_clock_lock = threading.Lock()
-_last_revision = 0
+Record = Paper | Deletion | Reject
 
 
-def next_revision() -> int:
-    """Microseconds since 1970, and more than any revision that this process gave before."""
-    global _last_revision
-    with _clock_lock:
-        _last_revision = max(_last_revision + 1, time.time_ns() // 1000)
-        return _last_revision
-
-
-def as_writes(records: Iterable[Paper | Deletion | Reject], on_reject: Callable[[Reject], None]) -> Iterator[Write]:
+def as_writes(records: Iterable[Record], on_reject: Callable[[Reject], None]) -> Iterator[Write]:
     """Give each paper and deletion a revision as it is read."""
     for record in records:
         if isinstance(record, Reject):

@@ -1,8 +1,7 @@
 """The local pipeline: records stream through the tagger, in order and in constant memory, and on into a store."""
 
-import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import partial
 from typing import TypeVar
@@ -10,20 +9,16 @@ from typing import TypeVar
 import msgspec
 
 from termdex.ingest.batch import fingerprint, save_writes, tag_or_reject, tag_writes
-from termdex.ingest.batching import as_writes, batches
+from termdex.ingest.batching import Record, as_writes, batches
 from termdex.ingest.parallel import map_batches
 from termdex.ingest.pool import TaggerPool
 from termdex.ingest.summary import Summary, Tally
-from termdex.paper import Deletion, Paper, Reject
+from termdex.paper import Paper
 from termdex.store.base import Store
 from termdex.store.writes import Write
 from termdex.tagging.tagger import Tagger
 
 T = TypeVar("T")
-Record = Paper | Deletion | Reject
-
-# What `kill -9` can cost, and how long a search waits to see new papers.
-_SECONDS_BETWEEN_COMMITS = 20
 
 
 def tag_records(tagger: Tagger, records: Iterable[Record], tally: Tally, jobs: int | None = None) -> Iterator[Paper]:
@@ -62,11 +57,16 @@ def index_records(
 ) -> None:
     """Tag the records and apply them to the store in their order."""
     own = tagger.tagger if isinstance(tagger, TaggerPool) else tagger
-    if not store.wanted_fingerprint():
-        store.want_fingerprint(fingerprint(own))
+    want_if_new(store, own)
     writes = batches(as_writes(records, tally.reject))
     tagged = map_batches(tagger, tag_writes, writes, jobs=jobs, returns=tuple[list[Write], Summary])
     save_all(store, partial(save_writes, store, own), tagged, tally)
+
+
+def want_if_new(store: Store, tagger: Tagger) -> None:
+    """The first papers settle which tagger a store wants. After that, only re-tagging changes it."""
+    if not store.wanted_fingerprint():
+        store.want_fingerprint(fingerprint(tagger))
 
 
 def save_all(
@@ -76,28 +76,18 @@ def save_all(
 
     The writer has a thread of its own also because Ctrl-C reaches only the main one, and so cannot split a write.
     """
-    committed = time.monotonic()
-
-    def write(batch: T, summary: Summary) -> Summary:
-        nonlocal committed
-        summary = save(batch, summary)
-        if time.monotonic() - committed > _SECONDS_BETWEEN_COMMITS:
-            store.commit()
-            committed = time.monotonic()
-        return summary
-
     saving: list[Future[Summary]] = []
 
     def settle() -> None:
         if saving:
-            saving[0].exception()
+            wait(saving)  # If Ctrl-C comes here, the batch is still counted on the way out.
             tally.add(saving.pop().result())
 
     with ThreadPoolExecutor(1, thread_name_prefix="writer") as writer, closing(tagged):
         try:
             for batch, summary in tagged:
                 settle()
-                saving.append(writer.submit(write, batch, summary))
+                saving.append(writer.submit(save, batch, summary))
         finally:
             settle()
             writer.submit(store.commit).result()

@@ -35,12 +35,16 @@ class Change(Struct):
 
 
 class Retagging:
-    """Re-tags the papers that match the query: those with missing or out-of-date terms or, with `force`, all."""
+    """Re-tags the papers that match the query: with `force` all, else those with missing or out-of-date terms.
 
-    def __init__(self, store: Store, tagger: Tagger, query: Query, force: bool = False) -> None:
+    By default a query forces, and the empty one does not.
+    """
+
+    def __init__(self, store: Store, tagger: Tagger, query: Query, force: bool | None = None) -> None:
         self._store = store
         self._tagger = tagger
         self._query = query
+        force = query != Query() if force is None else force
         self._unless = None if force else fingerprint(tagger)
 
     def count(self) -> int:

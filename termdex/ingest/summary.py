@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from termdex.ingest.rejects import Places
 from termdex.paper import Reject
 
-COUNTS = ("tagged", "added", "replaced", "unchanged", "deleted", "outdated", "rejected")
+COUNTS = ("tagged", "added", "replaced", "unchanged", "deleted", "missing", "outdated", "rejected")
 
 
 class Summary(Struct):
     """Counts of records by what became of them.
 
-    `outdated` ones gave way to a newer version in the store. `unsupported` counts, by language, the papers that went
-    through with no terms because the model lacks their language.
+    `missing` ones are deletions that found no paper, and `outdated` ones gave way to a newer version in the store.
+    `unsupported` counts, by language, the papers that got no terms because the model lacks their language.
     """
 
     tagged: int = 0
@@ -21,6 +22,7 @@ class Summary(Struct):
     replaced: int = 0
     unchanged: int = 0
     deleted: int = 0
+    missing: int = 0
     outdated: int = 0
     rejected: int = 0
     unsupported: dict[str, int] = {}
@@ -50,6 +52,7 @@ class Tally:
         self, on_progress: Callable[[Summary], None] | None = None, on_reject: Callable[[Reject], None] | None = None
     ) -> None:
         self.total = Summary()
+        self.places = Places()
         self._on_progress = on_progress
         self._on_reject = on_reject or self.total.rejects.append
 
@@ -59,6 +62,6 @@ class Tally:
     def add(self, summary: Summary) -> None:
         self.total.add(summary)
         for reject in summary.rejects:
-            self._on_reject(reject)
+            self._on_reject(self.places.locate(reject))
         if self._on_progress:
             self._on_progress(self.total)
