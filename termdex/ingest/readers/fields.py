@@ -1,0 +1,116 @@
+"""Makes a paper of a record's named fields. Each format only says which of its names mean what."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from termdex.errors import InputError
+from termdex.ingest.cleaning import is_placeholder
+from termdex.ingest.cleaning.edits import PARAGRAPH
+from termdex.ingest.identity import identifier, identify
+from termdex.ingest.readers import values
+from termdex.ingest.readers.limits import MAX_ID_BYTES
+from termdex.paper import TEXT_FIELDS, Paper
+
+SCHEMES = ("doi", "pmid", "arxiv", "pmcid", "openalex", "wos", "scopus", "s2")
+FIELDS = (
+    *("id", "title", "abstract", "language", "year", "authors", "categories", "keywords", "venue", "type", "url"),
+    *("identifiers", *SCHEMES),
+)
+
+# For each of FIELDS, the names that it goes by, best first and separated by commas. A dot steps into an object.
+Names = Mapping[str, str]
+_SPLITTERS = {"authors": values.split_names, "keywords": values.split_keywords}
+
+
+class Layout:
+    """Where the fields are in records that have these keys. Names match whatever their case and punctuation."""
+
+    def __init__(self, keys: Iterable[str], names: Names, columns: Mapping[str, str]) -> None:
+        by_name: dict[str, str] = {}
+        for key in keys:
+            by_name.setdefault(values.plain(key), key)
+        self.places: dict[str, list[tuple[str, list[str]]]] = {}
+        for field in FIELDS:
+            wanted = names.get(field, "").split(", ")
+            if field in columns:
+                wanted = [columns[field]] if self._find(columns[field], by_name) else wanted
+            if places := [place for name in wanted if name and (place := self._find(name, by_name))]:
+                self.places[field] = places
+
+    @staticmethod
+    def _find(name: str, by_name: dict[str, str]) -> tuple[str, list[str]] | None:
+        if (whole := values.plain(name)) in by_name:
+            return by_name[whole], []
+        first, *path = name.split(".")
+        return (by_name[values.plain(first)], path) if path and values.plain(first) in by_name else None
+
+    def paper(self, record: Mapping[str, Any]) -> Paper:
+        """The first name with a value fills each field, and what fills none is kept in `extra`."""
+        found: dict[str, list[str]] = {}
+        extra = dict(record)
+        for field, places in self.places.items():
+            for key, path in places:
+                value = _follow(record.get(key), path) if path else record.get(key)
+                if texts := _texts(field, value):
+                    found.setdefault(field, []).extend(texts)
+                if not path and (texts or not value) and field != "identifiers":
+                    extra.pop(key, None)
+                if texts and field != "identifiers":
+                    break
+        return make_paper(found, extra)
+
+
+def _follow(value: Any, path: list[str]) -> Any:
+    if not path:
+        return value
+    if isinstance(value, list):
+        return [_follow(item, path) for item in value]
+    return _follow(value.get(path[0]), path[1:]) if isinstance(value, dict) else None
+
+
+def _texts(field: str, value: Any) -> list[str]:
+    texts = values.texts(value)
+    if field in TEXT_FIELDS and value and not isinstance(value, str | list) and not (texts and isinstance(value, dict)):
+        raise InputError(f"the {field} must be text, not {str(value)[:60]}")
+    if texts and field in _SPLITTERS and isinstance(value, str):
+        return _SPLITTERS[field](value)
+    if field in SCHEMES:
+        return [one for text in texts if (one := identifier(text, field))]
+    return [] if field == "year" and not values.year(texts) else texts
+
+
+def make_paper(found: Mapping[str, list[str]], extra: dict[str, Any]) -> Paper:
+    """A paper from the texts found for each of FIELDS. Title and abstract stay raw; the rest is cleaned here."""
+    first = {field: texts[0] for field, texts in found.items() if texts}
+    paper = Paper(
+        id=first.get("id", "").strip(),
+        title=first.get("title", ""),
+        abstract=PARAGRAPH.join(found.get("abstract", ())),
+        language=first.get("language", "").partition(";")[0].strip(),
+        year=values.year(found.get("year", [])),
+        authors=list(filter(None, map(values.line, found.get("authors", ())))),
+        categories=values.items(found.get("categories", [])),
+        keywords=values.items(found.get("keywords", [])),
+        venue=values.line(first.get("venue", "")),
+        type=values.kind(first.get("type", "")),
+        url="".join(first.get("url", "").split()[:1]),
+        extra=extra,
+    )
+    identifiers = [identifier(text, scheme) for scheme in SCHEMES for text in found.get(scheme, ())[:1]]
+    identifiers += map(identifier, found.get("identifiers", ()))
+    # An address is weaker evidence: a chapter's may be its book's.
+    if not any(identifiers) or (not any(one.startswith("doi:") for one in identifiers) and "doi.org/" in paper.url):
+        identifiers.append(identifier(paper.url))
+    return finish(paper, identifiers)
+
+
+def finish(paper: Paper, identifiers: list[str]) -> Paper:
+    """Check that a paper can be stored, and give it its id."""
+    if is_placeholder(paper.abstract):
+        paper.abstract = ""
+    if not paper.abstract and not paper.title.strip():
+        raise InputError("the record has no title and no abstract")
+    identify(paper, identifiers)
+    if len(paper.id.encode(errors="replace")) > MAX_ID_BYTES:
+        raise InputError(f"the id is longer than the limit of {MAX_ID_BYTES} bytes")
+    return paper

@@ -1,0 +1,8 @@
+"""The limits on one record. Files may be of any size."""
+
+MAX_RECORD = 16_000_000
+MAX_DEPTH = 100
+MAX_ID_BYTES = 512
+
+TOO_LARGE = f"the record is longer than the limit of {MAX_RECORD:,} characters"
+TOO_DEEP = f"the record is nested deeper than the limit of {MAX_DEPTH} levels"

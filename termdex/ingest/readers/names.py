@@ -1,0 +1,34 @@
+"""What databases call the fields, in tables and in JSON. See `fields.Names`."""
+
+NAMES = {
+    "title": "title, article title, document title, paper title, primary title, display_name, dc.title, TI, "
+    "titre, titel, original title, bibjson.title, titles.title",
+    "abstract": "abstract, abstract note, abstract text, paper abstract, abstracts, AB, summary, "
+    "dc.description.abstract, description, dc.description, résumé, resume, samenvatting, bibjson.abstract, "
+    "descriptions.description, text",
+    "language": "language, language of original document, article language, languages, lang, LA, dc.language.iso, "
+    "dc.language, langue, taal",
+    "year": "year, publication year, pubyear, year published, PY, issued, published, publication date, date published, "
+    "date of publication, dc.date.issued, date, dc.date, cover date, année, jaar",
+    "authors": "authors, author, author full names, author names, AF, AU, authorships.author.display_name, "
+    "author string, creator, creators, dc.contributor.author, dc.creator, auteurs, auteur",
+    "categories": "categories, category, WoS categories, WC, mesh terms, fields of study, subject, subjects, "
+    "primary_topic.subfield.display_name",
+    "keywords": "keywords, author keywords, keyword, DE, manual tags, keywords.display_name, dc.subject, "
+    "automatic tags, mots-clés, trefwoorden",
+    "venue": "venue, journal, source title, publication title, container-title, journal/book, journal title, "
+    "journal name, SO, primary_location.source.display_name, host_venue.display_name, journal-ref, booktitle, "
+    "publication, revue, tijdschrift",
+    "type": "document type, item type, type, publication type, publication types, DT, dc.type",
+    "url": "url, link, primary_location.landing_page_url, pdf link, dc.identifier.uri",
+    "doi": "doi, DI, doi link, ids.doi, externalIds.DOI, dc.identifier.doi, prism:doi",
+    "pmid": "pmid, pubmed id, medline pmid, PM, ids.pmid, externalIds.PubMed",
+    "arxiv": "arxiv, arxiv id, externalIds.ArXiv",
+    "pmcid": "pmcid, pmc id, ids.pmcid, externalIds.PubMedCentral",
+    "openalex": "ids.openalex, openalex id",
+    "wos": "UT, UT (Unique WOS ID), UT (Unique ID)",
+    "scopus": "EID",
+    "s2": "paperId",
+    # An `id` counts only when it names its own scheme: a row number is no identifier.
+    "identifiers": "identifiers, id, identifier, dc.identifier",
+}

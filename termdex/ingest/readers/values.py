@@ -1,0 +1,89 @@
+"""From a field's value, in whatever shape a format gives it, to text, names, lists and years."""
+
+import re
+from typing import Any
+
+from termdex.ingest.cleaning import clean
+
+_NAME_KEYS = ("display_name", "name", "literal", "fullName", "full_name", "text", "value", "category", "key", "raw")
+_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:\d{4})?(?!\d)")
+_SEPARATOR = re.compile(r"[;|\n]")
+_AND = re.compile(r"\{[^{}]*\}|,?\s(?:and|AND|&)\s")
+_INITIALS = re.compile(r" (?:[A-Z][.-]*){1,4}$|^(?:[A-Z]\.[ -]?)+\w")
+_TYPES = {
+    "article": "articlejournal j jour journalarticle researcharticle ejour",
+    "book": "b monograph editedbook",
+    "chapter": "bookchapter booksection chap inbook incollection",
+    "conference paper": "conf conference conferencepaper cpaper inproceedings paperconference proceedingsarticle "
+    "proceedingspaper",
+    "preprint": "postedcontent",
+    "report": "rprt techreport",
+    "thesis": "dissertation doctoralthesis masterthesis mastersthesis phdthesis thes",
+}
+_TYPE_OF = {spelling: name for name, spellings in _TYPES.items() for spelling in spellings.split()}
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+
+
+def plain(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return _NOT_ALPHANUMERIC.sub("", name).casefold()
+
+
+def texts(value: Any) -> list[str]:
+    """The pieces of text in a value. An object stands for its name."""
+    if isinstance(value, str):
+        return [value] if value.strip() else []
+    if isinstance(value, list):
+        return [text for item in value for text in texts(item)]
+    if isinstance(value, dict):
+        if family := texts(value.get("family") or value.get("last_name")):
+            family = texts(value.get("non-dropping-particle")) + family
+            return [", ".join([" ".join(family), *texts(value.get("given") or value.get("first_name"))])]
+        return texts(value.get("date-parts") or next(filter(None, map(value.get, _NAME_KEYS)), None))
+    return [] if value is None or isinstance(value, bool) else [str(value)]
+
+
+def line(text: str) -> str:
+    text = clean(text)
+    return text.replace("\n\n", " ")
+
+
+def year(values: list[str]) -> int | None:
+    match = _YEAR.search(" ".join(values))
+    return int(match[1]) if match else None
+
+
+def kind(text: str) -> str:
+    """A paper's type, with the common ones in one spelling."""
+    text = text.rpartition("/")[2]
+    return _TYPE_OF.get(plain(text)) or line(text).lower()
+
+
+def items(values: list[str]) -> list[str]:
+    """Clean keywords or categories, each once, from values that may each hold several."""
+    pieces = (line(piece) for value in values for piece in _SEPARATOR.split(clean(value) if "&" in value else value))
+    return list(dict.fromkeys(filter(None, pieces)))
+
+
+def split_keywords(text: str) -> list[str]:
+    """The keywords in one cell or field, where a line break is no separator and a comma may be."""
+    text = line(text)
+    return [text] if ";" in text or "|" in text else text.split(",")
+
+
+def split_names(text: str) -> list[str]:
+    """The authors in one cell or field."""
+    text = " ".join((clean(text) if "&" in text else text).split())
+    if ";" in text or "|" in text:
+        return _SEPARATOR.split(text)
+    # Braces protect the "and" in an organisation's name.
+    names = _AND.sub(lambda match: match[0] if match[0][0] == "{" else "\n", text).split("\n")
+    return [name for part in names for name in _split_at_commas(part)]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    """Split "Author A, Author B", but not "van Author, Anna Maria"."""
+    names = [name.strip() for name in text.split(",")]
+    if "{" not in text and all(" " in name for name in names) and (len(names) > 2 or all(map(_INITIALS.search, names))):
+        return names if "." in names[0] else [name.rstrip(".") for name in names]
+    return [text]
