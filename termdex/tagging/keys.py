@@ -16,6 +16,7 @@ VERSION = 1
 LANGUAGES = ("en", "fr", "nl")
 
 _CACHED = 1 << 15
+_SHORT_PLURAL = re.compile(rf"\b[a-z]{{2,{SHORT - 1}}}s$")
 _FRENCH_PLURAL_ARTICLES = ("aux", "des", "les")
 # Dutch nouns that end so take "de", and their adjectives end in -e whatever their number.
 _DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekte|cel|zorg|stof|wet|ist|ënt|tor)$")
@@ -24,8 +25,8 @@ _DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekt
 @lru_cache(_CACHED)
 def term_key(term: str, language: str) -> str:
     """The key of a term as a paper in this language writes it."""
-    if term in CLASHING:
-        return term
+    if (acronym := term.replace(".", "").removesuffix("s")) in CLASHING:
+        return acronym
     words = word_keys(term, language)
     if language == "nl":
         _undo_dutch_agreement(words)
@@ -57,11 +58,10 @@ def possible_keys(term: str) -> list[str]:
     keys = [term, *(term_key(term, language) for language in (*LANGUAGES, ""))]
     if not term.isupper():
         # Without capitals there is no telling "aids" from "AIDS", or "gnns" from "GNNs".
-        words = [word.lower() for word in term.split()]
-        keys += [term.upper()] if term.upper() in CLASHING else []
-        keys.append(term_key(" ".join("AIDS" if word == "aids" else word for word in words), "en") if "aids" in words else term)
-        if term.islower() and 2 < len(words[-1]) <= SHORT and term.endswith("s") and keys[1].endswith("s"):
-            keys.append(term_key(term[:-1], "en"))
+        keys += [key.upper() for key in keys if key.upper() in CLASHING]
+        keys.append(term_key(re.sub(r"(?i)\baids\b", "AIDS", term), "en"))
+        if term.islower() and _SHORT_PLURAL.search(keys[1]):
+            keys.append(keys[1][:-1])
     return list(dict.fromkeys(keys))
 
 
@@ -84,7 +84,7 @@ def _settled(word: str, table: str) -> str:
 def _undo_dutch_agreement(words: list[str]) -> None:
     """Give "neuraal netwerk" for "neurale netwerk", but leave "kunstmatige intelligentie" as it is."""
     if len(words) == 1:
-        words[0] = _settled(words[0], "nl-agreement")
+        words[0] = _settled(words[0], "nl-adjective")
     noun = ""
     for index in reversed(range(len(words))):
         if words[index] in FUNCTION_WORDS and words[index] != "en":

@@ -11,8 +11,8 @@ def _listed(words: str) -> frozenset[str]:
 
 # Alone and in capitals, these are other terms than the words that they spell.
 CLASHING = _listed(
-    """ACE ACT AGE AID AIDS ALL AND ANT APE ARM ART AS BAT CAP CAR CARS CAT CO DOE FAD FISH GAP HIT ICE IT LAMP LED MAP
-    MAPS MASH ME NET NO NOT OR PAD PET RAG RAM RED SAD SAT SET SIN SOD STAR STEM TEA TIPS US WHO"""
+    """ACE ACT AGE AIDS ALL AND ANT APE ARM ART AS BAT CAP CAR CARS CAT CO DOE FAD FISH GAP HIT ICE IT LAMP LED MAP
+    MAPS MASH ME NET NO NOT OR PAD PET RAG RAM RED SAD SAT SIN SOD STEM TEA TIPS US WHO"""
 )
 
 _PREFIXES = _listed(
@@ -42,10 +42,15 @@ _PAIRS |= {
     )
 }
 _PAIRS |= {(word, "base"): f"{word} basis" for word in _listed("canonical grobner orthogonal orthonormal")}
-_PAIRS |= {("meta", "analysis"): "metaanalysis", ("non", "linéaire"): "non linéaire"}
+_PAIRS |= {("modulus", "space"): "moduli space"}
 _FIRSTS = _PREFIXES | {first for first, _ in _PAIRS}
 
-_RESPELT = {"hiv/aids": "hiv/AIDS", "kappab": "kappa b", "metaanalysis": "meta analysis"}
+_RESPELT = {
+    "hiv/aids": "hiv/AIDS",
+    "kappab": "kappa b",
+    "metaanalysis": "meta analysis",
+    "metaanalyses": "meta analysis",
+}
 _GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau
     upsilon phi chi psi omega"""
 _GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
@@ -59,7 +64,7 @@ _BRITISH = [
         r"(arm|behavi|col|fav|flav|harb|hon|hum|lab|neighb|^od|rum|tum|vap)our": r"\1or",
         r"(cent|fib|lit|met|theat)re(?=s?$)": r"\1er",
         r"(model|label|signal|travel|tunnel|channel|counsel)l(?=ing|ed|er)": r"\1",
-        r"(?:(?<=[hp])|(?<=an)|(?<=gyn)|^)ae(?=m[aio]|di|sth|co|tio)|ae(?=mi[ac]s?$)": "e",
+        r"(?:(?<=[hp])|(?<=an)|(?<=gyn)|^)ae(?=m[aio]|di|(?<=anae)sth|co|tio)|ae(?=mi[ac]s?$)": "e",
         r"^oe(?=[ds])|(?<=^f)oe(?=t)|(?:(?<=rrh)|(?<=pn))oe(?=a)": "e",
         r"sulph": "sulf",
         r"^ageing": "aging",
@@ -67,12 +72,14 @@ _BRITISH = [
     }.items()
 ]
 
+_MAYBE_RESPELT = re.compile("[iy]s[aei]|our|res?$|ll[ie]|[ao]e|sulph|ageing|grey|^aids$|kappab|metaanal")
+
 _DASH = re.compile(r"(?<!\d)-|-(?!$)")  # but not the minus of CD4-
-_PUNCTUATION = re.compile(r"^[,;:]+|[,;:.]+$|\\(?=[a-zA-Z])")
+_PUNCTUATION = re.compile(r"^[,;:']+|[,;:.]+$|\\(?=[a-zA-Z])")
 _INITIALS = re.compile(r"^(?:[^\W\d]\.)+[^\W\d]$")
 _GENUS = re.compile(r"^([a-zA-Z])\.(?=[a-zA-Z]{3})")
 _ELISION = re.compile(r"^(?i:([cdjlmnst]|qu)')(?=\w)")
-_POSSESSIVE = re.compile(r"(?<=\w)'[sS]$|(?<=[sSxz])'$")
+_POSSESSIVE = re.compile(r"(?<=\w)'[sS]$|(?<=[^\W\d]{3})'$")
 _PLURAL_ACRONYM = re.compile(r"(?:\w*[A-Z]\d*|[a-z]+[A-Z][a-z]{1,2})(?<=..)(?<![a-z]A)(?<![isu])s")
 _NUMBERED = re.compile(r"^([^\W\d]{4,})(?=\d+[a-z]?\+?$)")
 _NUMBER = re.compile(r"\d+[a-ce-z]?[+-]?")
@@ -80,6 +87,8 @@ _NUMBER = re.compile(r"\d+[a-ce-z]?[+-]?")
 
 def spelt_words(chunk: str, language: str) -> list[str]:
     """The words of a run of characters between spaces, in lower case and one spelling, but still inflected."""
+    if chunk.isascii() and chunk.isalpha() and chunk[1:].islower() and not _MAYBE_RESPELT.search(word := chunk.lower()):
+        return [word]
     chunk = _DASH.sub(" ", normalize(chunk))
     if language == "fr":
         chunk = " ".join(_ELISION.sub(r"\1' ", part) for part in chunk.split())
