@@ -18,6 +18,8 @@ COMMANDS = {
     "worker": "workers",
     "scheduler": "workers",
     "failures": "workers",
+    "train": "training",
+    "evaluate": "training",
 }
 
 

@@ -1,14 +1,21 @@
-"""From character ranges to a label on each token."""
+"""From character ranges to a label on each token, and which tokens should have none."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from termdex.tagging.tokens import Tokens
+from termdex.tagging.crf_features import Features
+from termdex.tagging.tokens import Tokens, tokenize
+from termdex.training import pos
 from termdex.training.example import Example, Span
-from termdex.training.matching import Matcher
 
 UNKNOWN = "?"
+
+_MODIFIERS = ("JJ", "VBG", "VBN")
+# Ten in a million words of general language.
+_COMMON_BAND = 8
 
 
 def token_labels(tokens: Tokens, spans: Iterable[Span], unknown: Iterable[Span] = ()) -> list[str]:
@@ -23,17 +30,28 @@ def token_labels(tokens: Tokens, spans: Iterable[Span], unknown: Iterable[Span] 
 
 
 def likely_terms(examples: Sequence[Example]) -> list[list[Span]]:
-    """For each text that was labelled by its keywords, the other places where it writes any paper's keyword."""
-    matchers = {
-        language: Matcher(
-            {keyword for example in examples if example.language == language for keyword in example.keywords}, language
-        )
-        for language in {example.language for example in examples}
-    }
+    """For each text that was labelled by its keywords, its noun phrases that hold an uncommon word."""
+    languages = {example.language for example in examples if example.keywords} & set(pos.LANGUAGES)
+    features = {language: Features(pos.resources(language, frequency=True)) for language in languages}
     return [
-        sorted(set(matchers[example.language].find(example.text)) - set(example.spans)) if example.keywords else []
+        list(_uncommon_phrases(example, features[example.language]))
+        if example.keywords and example.language in features
+        else []
         for example in examples
     ]
+
+
+def _uncommon_phrases(example: Example, features: Features) -> Iterator[Span]:
+    tokens = tokenize([example.text])
+    phrase = "[AN]*NA*" if example.language == "fr" else "[AN]*N"
+    for start, stop in pairwise(tokens.sentences.tolist()):
+        words = tokens.words[start:stop]
+        classes = "".join(
+            "N" if tag.startswith("NN") else "A" if tag in _MODIFIERS else "." for tag in features.tags(words)
+        )
+        for first, end in (match.span() for match in re.finditer(phrase, classes)):
+            if min(map(features.band, words[first:end])) < _COMMON_BAND:
+                yield int(tokens.starts[start + first]), int(tokens.ends[start + end - 1])
 
 
 def _token_ranges(tokens: Tokens, spans: Iterable[Span]) -> Iterable[tuple[int, int]]:

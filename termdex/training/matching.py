@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from termdex.tagging.keys import term_key
 from termdex.tagging.tokens import tokenize
@@ -25,8 +26,7 @@ class Matcher:
         tokens = tokenize([variant for variant in variants if variant not in self._acronyms])
         bounds = tokens.texts.tolist()
         self._forms = {
-            "".join(_form(word, language) for word in tokens.words[first:stop])
-            for first, stop in zip(bounds, bounds[1:], strict=False)
+            "".join(_form(word, language) for word in tokens.words[first:stop]) for first, stop in pairwise(bounds)
         }
         self._prefixes = {form[:end] for form in self._forms for end in range(1, len(form) + 1)}
 

@@ -59,6 +59,13 @@ def soft(found: Collection[Span], gold: Collection[Span]) -> Counts:
     return Counts(len(_overlapping(found, gold)), len(found), len(_overlapping(gold, found)), len(gold))
 
 
+def unseen(text: str, found: Collection[Span], gold: Collection[Span], known: Collection[str]) -> tuple[Counts, Counts]:
+    """The hard and the soft match of OOV mentions: those whose lower-case text is not among the `known` terms."""
+    new_found, new_gold = ({(a, b) for a, b in spans if plain(text[a:b]) not in known} for spans in (found, gold))
+    right, recalled = _overlapping(new_found, gold), _overlapping(new_gold, found)
+    return exact(new_found, new_gold), Counts(len(right), len(new_found), len(recalled), len(new_gold))
+
+
 def token_match(text: str, found: Collection[Span], gold: Collection[Span]) -> Counts:
     """Compare the tokens that lie in a term."""
     tokens = tokenize([text])
@@ -80,6 +87,10 @@ def at_k(ranked: Sequence[str], keywords: Iterable[str], k: int = 10, language: 
     """The first `k` terms with different stems against all of a paper's keywords, whether or not its text has them."""
     best = list(dict.fromkeys(stemmed(term, language) for term in ranked))[:k]
     return exact(best, (stemmed(keyword, language) for keyword in keywords))
+
+
+def quoted(text: str, spans: Iterable[Span]) -> list[str]:
+    return [text[start:end] for start, end in spans]
 
 
 def plain(term: str) -> str:

@@ -1,5 +1,7 @@
 """Reads the text files that corpora are made of."""
 
+import csv
+import io
 from pathlib import Path
 
 from termdex.errors import InputError
@@ -13,6 +15,18 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 (byte {error.start}): save it as UTF-8") from error
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """The filled cells of each row of a table, parted by tabs, semicolons or commas; or of each line of a list."""
+    text = read_text(path)
+    lines = [line for line in text.splitlines() if line.strip()]
+    marks = (mark for mark in "\t;," if sum(mark in line for line in lines) > len(lines) / 2)
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=next(marks, "\t"), strict=True))
+    except csv.Error as error:
+        raise InputError(f"{path} is not a well-formed table: {error}") from error
+    return [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
 
 
 def files_under(path: Path, *suffixes: str) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from termdex.errors import InputError
@@ -14,6 +15,7 @@ SUFFIXES = (".iob", ".iob2", ".bio", ".conll", ".tsv", ".txt")
 Row = tuple[str, str]
 
 _LABEL = re.compile(r"O|([BIESLU])(?:[-_].+)?", re.IGNORECASE)
+_SENTENCES = 20
 _NO_SPACE_BEFORE = frozenset([*".,;:!?)]}%-/'’", "'s"])
 _NO_SPACE_AFTER = frozenset("([{-/'’")
 
@@ -41,6 +43,16 @@ def read_documents(path: Path) -> Iterator[list[Row]]:
         elif not label and not line.startswith("#"):
             raise InputError(f"{path}, line {number}: expected a token and then B, I or O, but found {line[:60]!r}")
     yield rows
+
+
+def read_texts(path: Path) -> Iterator[tuple[str, list[Span]]]:
+    """Each document's text and terms. A long file that marks no documents is cut into runs of sentences."""
+    documents = list(read_documents(path))
+    if len(documents) == 1:
+        rows = documents[0]
+        ends = [index for index, (token, _) in enumerate(rows) if not token]
+        documents = [rows[first:stop] for first, stop in pairwise([0, *ends[_SENTENCES::_SENTENCES], len(rows)])]
+    return (text for text in map(as_text, documents) if text[0])
 
 
 def spans_of(rows: list[Row], places: list[Span]) -> list[Span]:

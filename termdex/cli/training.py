@@ -1,0 +1,140 @@
+"""`termdex train` and `termdex evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from termdex.cli import options
+from termdex.cli.terminal import printable, say, write_json
+from termdex.errors import InputError
+from termdex.training.job import Job, Kind, Preset
+
+if TYPE_CHECKING:
+    from termdex.training.corpora import Reading
+
+Data = Annotated[
+    list[Path],
+    Argument(metavar="DATA...", help="Papers with keywords, or brat, IOB, ACTER or ACL RD-TEC files or folders."),
+]
+Split = Annotated[str | None, Option(help="Read only the papers whose `split` field has this value.")]
+Terms = Annotated[Path | None, Option(help="Label the texts with this term list, not with their own labels.")]
+
+
+def train(
+    kind: Annotated[Kind, Argument(metavar="KIND", help="crf, bilstm or teacher.")],
+    data: Data,
+    output: Annotated[Path, Option("--output", "-o", help="The model's folder. An earlier model there is replaced.")],
+    preset: Annotated[Preset, Option(help="Our settings, or the published paper's.")] = "default",
+    holdout: Annotated[float, Option(min=0, max=0.5, help="The share of the data that is kept for scoring.")] = 0.1,
+    seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed and data give the same model.")] = 0,
+    epochs: Annotated[int | None, Option(min=1, help="The most passes over the data.")] = None,
+    unknown: Annotated[
+        bool | None, Option(help="Take likely terms that no keyword covers as unknown. On, except in `published`.")
+    ] = None,
+    lexicon: Annotated[list[Path] | None, Option(help="crf: EDICT, or a table of two columns. Repeatable.")] = None,
+    lexicon_features: Annotated[
+        Literal["j", "k", "jk"], Option(help="crf: use whole translations (j), their parts (k), or both.")
+    ] = "jk",
+    frequency: Annotated[
+        bool | None, Option(help="crf: use each word's frequency in general language. On, except in `published`.")
+    ] = None,
+    start: Annotated[str | None, Option(help="bilstm, teacher: the model to start from.")] = None,
+    unlabelled: Annotated[
+        list[Path] | None, Option(help="bilstm: more papers or .txt files to learn words from. Repeatable.")
+    ] = None,
+    device: options.Device = "auto",
+    split: Split = None,
+    terms: Terms = None,
+    language: options.Language = None,
+    source_format: options.From = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a model for your own field, which any command then takes with --model."""
+    from termdex.tagging.manifest import check_destination
+    from termdex.training.card import score_table
+    from termdex.training.corpora import read_corpora, read_unlabelled
+    from termdex.training.run import train_model
+
+    crf_only = {"--lexicon": lexicon, "--frequency": frequency}
+    misplaced = {"--start": start, "--unlabelled": unlabelled} if kind == "crf" else crf_only
+    if given := [name for name, value in misplaced.items() if value is not None]:
+        raise InputError(f"train {kind} takes no {' or '.join(given)}")
+    check_destination(output)
+    how = _reading(split, terms, language, source_format, columns, encoding)
+    corpora = [corpus for path in data for corpus in read_corpora(path, how)]
+    job = Job(
+        say=say,
+        unlabelled=[text for path in unlabelled or () for text in read_unlabelled(path, how.language, say)],
+        preset=preset,
+        seed=seed,
+        epochs=epochs,
+        unknown=unknown,
+        start=start,
+        device=device,
+        lexicons=lexicon or [],
+        lexicon_features=lexicon_features,
+        frequency=frequency,
+    )
+    if scores := train_model(kind, corpora, output, job, holdout):
+        print(score_table(scores), flush=True)
+    say(f"Saved the model and its card. Use it with: termdex tag --model {output} FILE")
+
+
+def evaluate(
+    data: Data,
+    models: Annotated[
+        list[str] | None,
+        Option("--model", envvar="TERMDEX_MODEL", help="A model's folder or name. Repeat it to compare models."),
+    ] = None,
+    cuts: Annotated[list[int] | None, Option("--k", min=1, help="The k of F1@k; 5 and 10 if none. Repeatable.")] = None,
+    trained_on: Annotated[
+        list[Path] | None, Option(help="Training data, for the OOV scores of a model that does not list its terms.")
+    ] = None,
+    as_json: options.Json = False,
+    rules: options.Rules = None,
+    device: options.Device = "auto",
+    split: Split = None,
+    terms: Terms = None,
+    language: options.Language = None,
+    source_format: options.From = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score models against labelled texts: precision, recall and F1, with bootstrap intervals."""
+    from termdex.training.card import known_terms
+    from termdex.training.comparison import compare, side_by_side
+    from termdex.training.corpora import read_corpora, read_examples
+
+    how = _reading(split, terms, language, source_format, columns, encoding)
+    corpora = [corpus for path in data for corpus in read_corpora(path, how)]
+    known = known_terms(text for path in trained_on for text in read_examples(path, say=say)) if trained_on else None
+    models = models or [options.DEFAULT_MODEL]
+    results = compare(corpora, models, rules=rules, device=device, known=known, cuts=cuts, say=say)
+    if as_json:
+        write_json(results)
+    else:
+        print("\n".join(map(printable, side_by_side(results).split("\n"))))
+
+
+def _reading(
+    split: str | None,
+    terms: Path | None,
+    language: str | None,
+    source_format: str | None,
+    columns: list[str] | None,
+    encoding: str | None,
+) -> "Reading":
+    from termdex.ingest.readers import parse_columns
+    from termdex.training.corpora import Reading
+
+    return Reading(
+        split=split,
+        terms=terms,
+        language=language or "",
+        format=source_format,
+        columns=parse_columns(columns or []),
+        encoding=encoding,
+        say=say,
+    )
