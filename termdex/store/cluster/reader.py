@@ -1,0 +1,127 @@
+"""The cluster's answers to the questions that search, facets and the glossary are built on."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from math import ceil
+
+import msgspec
+from msgspec import Struct
+
+from termdex.errors import InputError
+from termdex.paper import Paper
+from termdex.store.cluster import counting
+from termdex.store.cluster.hits import Place, Reply, search, walk
+from termdex.store.cluster.indexes import Indexes
+from termdex.store.cluster.layout import Json, Layout
+from termdex.store.cluster.queries import narrowed, order, preferring, translate
+from termdex.store.cluster.refusals import RefusedError, refusal
+from termdex.store.cluster.tags import LOTS
+from termdex.store.cursors import decode_cursor, encode_cursor
+from termdex.store.query import MAX_PAGE_SIZE, Query
+from termdex.store.reader import Counts, Page, Reader
+
+# Someone is waiting for a search, so it is retried for this many seconds at most.
+_PATIENCE = 5
+_ESTIMATED = ("terms", "topics")
+# Candidates for the term facet come from a sample of at least so many papers, and so many for each one wanted.
+_SAMPLE = 50_000
+_SAMPLE_PER_VALUE = 100
+
+
+class _Replies(Struct):
+    responses: list[Reply]
+
+
+class ClusterReader(Reader):
+    def __init__(self, indexes: Indexes, layout: Layout) -> None:
+        self._indexes = indexes
+        self._cluster = indexes.cluster
+        self._layout = layout
+
+    def generation(self) -> Hashable:
+        path, wanted = f"{self._indexes.path}/_stats/refresh", "indices.*.uuid,indices.*.total.refresh.external_total"
+        try:
+            return repr(self._cluster.request("GET", path, patience=_PATIENCE, filter_path=wanted))
+        except RefusedError:
+            # A user who may search but not monitor gets right answers, without the term table's cache.
+            return object()
+
+    def translate(self, query: Query) -> Json:
+        return translate(query, self._layout, self.keys_of)
+
+    def count(self, query: Json) -> int:
+        return self.search({"query": query, "size": 0, "track_total_hits": True}).hits.total.value
+
+    def find(self, query: Query, size: int, after: str | None, fields: Mapping[str, int]) -> Page:
+        """Hits and counts are asked for apart, since a cluster caches only replies that hold no hits."""
+        matching = self.translate(query)
+        total, hits, cursor = self._hits(query, matching, size, after) if size else (self.count(matching), [], None)
+        counts: dict[str, Counts] = {name: {} for name in fields}
+        known = {name: number for name, number in fields.items() if total and name in self._layout.fields}
+        if exact := {name: number for name, number in known.items() if name not in _ESTIMATED}:
+            counts |= counting.exact(partial(self._aggregate, matching), self._layout, exact)
+        if estimated := {name: number for name, number in known.items() if name in _ESTIMATED}:
+            counts |= self._estimate(matching, total, estimated)
+        return Page(total, hits, cursor, counts)
+
+    def count_keys(self, query: Query, keys: Sequence[str]) -> Counts:
+        if not keys:
+            return {}
+        having = narrowed(self.translate(query), {"terms": {self._layout.fields["terms"]: keys}})
+        return counting.count_values(partial(self._aggregate, having), self._layout, "terms", keys)
+
+    def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
+        matching, field = self.translate(query), self._layout.fields["terms"]
+        body = {"size": size, "track_total_hits": False, "_source": self._layout.source}
+        replies = self._search_all([{**body, "query": narrowed(matching, {"term": {field: key}})} for key in keys])
+        return {key: list(map(self._layout.paper, reply.hits.hits)) for key, reply in zip(keys, replies, strict=True)}
+
+    def starting_with(self, field: str, prefix: str, size: int) -> Counts:
+        having = {"prefix": {self._layout.fields[field]: prefix}}
+        return counting.exact(partial(self._aggregate, having), self._layout, {field: size}, prefix)[field]
+
+    def scan(self, query: Query) -> Iterator[Paper]:
+        hits = walk(self._cluster, self._indexes.path, self.translate(query), self._layout.source)
+        return map(self._layout.paper, hits)
+
+    def search(self, body: Json, **params: str) -> Reply:
+        return search(self._cluster, self._indexes.path, body, _PATIENCE, **params)
+
+    def _hits(self, query: Query, matching: Json, size: int, after: str | None) -> tuple[int, list[Paper], str | None]:
+        sort = order(query, self._layout)
+        place = decode_cursor(after, Place) if after else Place()
+        if after and (len(place.sort) != len(sort) or not isinstance(place.sort[-1], int)):
+            raise InputError("That cursor belongs to another search.")
+        ranked = preferring(matching, self._layout, self.keys_of(*query.terms))
+        body = place.request({"query": ranked, "sort": sort, "_source": self._layout.source}, size + 1)
+        body |= {"size": min(body["size"], MAX_PAGE_SIZE), "track_total_hits": True}
+        # Scores must not depend on a paper's shard, nor on which copy of it answers for the next page.
+        reply = self.search(body, search_type="dfs_query_then_fetch", preference=f"termdex-{len(query.text)}")
+        found = place.new(reply)
+        hits = found[:size]
+        more = hits and (len(found) > size or len(reply.hits.hits) == MAX_PAGE_SIZE)
+        cursor = encode_cursor(place.after(hits)) if more else None
+        return reply.hits.total.value, list(map(self._layout.paper, hits)), cursor
+
+    def _estimate(self, matching: Json, total: int, sizes: dict[str, int]) -> dict[str, Counts]:
+        lots = min(LOTS, ceil(LOTS * max(_SAMPLE, _SAMPLE_PER_VALUE * max(sizes.values())) / total))
+        sample = matching if lots == LOTS else narrowed(matching, {"range": {"termdex.lot": {"lt": lots}}})
+        found = counting.estimates(partial(self._aggregate, sample), self._layout, sizes)
+        return {name: {key: count * LOTS // lots for key, count in found[name].items()} for name in found}
+
+    def _aggregate(self, query: Json, aggregations: Json) -> Json:
+        return self.search({"query": query, "size": 0, "track_total_hits": False, "aggs": aggregations}).aggregations
+
+    def _search_all(self, bodies: list[Json]) -> list[Reply]:
+        header = {"allow_partial_search_results": False}
+        lines = msgspec.json.Encoder().encode_lines([line for body in bodies for line in (header, body)])
+
+        def attempt() -> list[Reply]:
+            replies: list[Reply] = self._cluster.send(
+                "POST", f"{self._indexes.path}/_msearch", lines, _Replies
+            ).responses
+            if failed := next((reply for reply in replies if reply.error), None):
+                raise refusal(self._cluster.place, failed.status, failed.error)
+            return replies
+
+        return self._cluster.retrying(attempt, _PATIENCE) if bodies else []
