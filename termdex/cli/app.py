@@ -18,6 +18,8 @@ COMMANDS = {
     "worker": "workers",
     "scheduler": "workers",
     "failures": "workers",
+    "attach": "attach",
+    "detach": "attach",
     "train": "training",
     "evaluate": "training",
 }

@@ -1,15 +1,15 @@
 """Another application's index, read through the fields that `attach` noted."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
-from termdex.errors import StoreError
 from termdex.paper import Paper
 from termdex.store.cluster.connection import decode
 from termdex.store.cluster.hits import Hit
 from termdex.store.cluster.layout import TAG_FIELDS, TITLE_BOOST, Json, Layout, match_phrase
+from termdex.store.cluster.owners_mapping import countable, mapped
 from termdex.store.cluster.tags import Tags, TextFields, restore, tags_of, text_hash, values_at
 from termdex.store.reader import shown
 
@@ -33,43 +33,10 @@ class Fields(TextFields):
         return [path for paths in given for path in ([paths] if isinstance(paths, str) else paths) if path]
 
 
-class Mapped(NamedTuple):
-    """A field's mapping, empty if it has none, and the path of the `nested` object that it lies in, if any."""
-
-    mapping: Json
-    nested: str = ""
-
-
-def mapped(mapping: Json, path: str, above: str = "", nested: str = "") -> Mapped:
-    for name, field in mapping.get("properties", {}).items():
-        if path == name:
-            return Mapped(field, nested)
-        if path.startswith(f"{name}."):
-            within = above + name if field.get("type") == "nested" else nested
-            if (found := mapped(field, path[len(name) + 1 :], f"{above}{name}.", within)).mapping:
-                return found
-    return Mapped({})
-
-
-def countable(mappings: list[Json], path: str, types: tuple[str, ...] = ("keyword",)) -> tuple[str, str]:
-    """The field or sub-field that holds a path's exact values alike in every index, and its type. Else empty."""
-    found = set()
-    for field, nested in (mapped(mapping, path) for mapping in mappings):
-        choices = {path: field} | {f"{path}.{name}": sub for name, sub in field.get("fields", {}).items()}
-        fit = [
-            (name, choice["type"])
-            for name, choice in choices.items()
-            if choice.get("type") in types and not nested and "normalizer" not in choice
-            # Our own `aliases` are filtered on but never counted.
-            if choice.get("doc_values", True) or path == "termdex.aliases"
-        ]
-        found.add(fit[0] if fit else ("", ""))
-    return found.pop() if len(found) == 1 else ("", "")
-
-
 class AttachedLayout(Layout):
-    def __init__(self, owners: Fields, mappings: list[Json]) -> None:
-        self.owners = owners
+    def __init__(self, note: Json, mappings: list[Json]) -> None:
+        self.owners = owners = msgspec.convert(note["fields"], Fields)
+        self.ignores_versions = note.get("ignore_versions", False)
         self.source = [*owners.paths(), "termdex", "termdex.*"]
         paths = {**TAG_FIELDS, "authors": owners.authors, "categories": owners.categories, "venue": owners.venue}
         fields = {name: countable(mappings, path)[0] for name, path in paths.items()}
@@ -112,8 +79,7 @@ class AttachedLayout(Layout):
         return {"termdex": tags_of(paper)}
 
     def objection(self, hit: Hit) -> str:
-        # The cluster's own versions count up from 1, and each takes a sequence number of the shard.
-        if not 1 <= hit.version <= hit.seq_no + 1:
+        if is_externally_versioned(hit) and not self.ignores_versions:
             return "its version is set by its owner (external versioning), and an update would raise it"
         if _tags(decode(hit.source, Any)) is None:
             return "it has a field `termdex` that termdex did not write"
@@ -138,6 +104,11 @@ class AttachedLayout(Layout):
         return paper, declared
 
 
+def is_externally_versioned(hit: Hit) -> bool:
+    """The cluster's own versions count up from 1, and each takes a sequence number of the shard."""
+    return not 1 <= hit.version <= hit.seq_no + 1
+
+
 def year_in(date: object) -> int | None:
     found = _YEAR.search(str(date))
     return int(found[0]) if found else None
@@ -150,10 +121,3 @@ def _tags(source: Json) -> Tags | None:
         return Tags() if value is None else msgspec.convert(value, Tags)
     except msgspec.ValidationError:
         return None
-
-
-def fields_of(note: Json) -> Fields:
-    try:
-        return msgspec.convert(note["fields"], Fields)
-    except msgspec.ValidationError as error:
-        raise StoreError(f"The index's `_meta.termdex` is damaged ({error}); attach it again.") from None

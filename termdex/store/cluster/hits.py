@@ -26,10 +26,13 @@ class Hit(Struct, gc=False):
     version: int = field(name="_version", default=1)
     sort: list[Any] = []
 
+    def address(self) -> dict[str, Any]:
+        """What aims a bulk action at this document."""
+        return {"_index": self.index, "_id": self.id} | ({} if self.routing is None else {"routing": self.routing})
+
     def guard(self) -> dict[str, Any]:
-        """The part of a bulk action that aims it at this very version of the document."""
-        target = {"_index": self.index, "_id": self.id, "if_seq_no": self.seq_no, "if_primary_term": self.primary_term}
-        return target if self.routing is None else {**target, "routing": self.routing}
+        """What aims it at this very version."""
+        return self.address() | {"if_seq_no": self.seq_no, "if_primary_term": self.primary_term}
 
 
 class _Total(Struct):

@@ -8,7 +8,7 @@ import msgspec
 from termdex.errors import StoreError
 from termdex.paper import Paper
 from termdex.store.base import NoStoreError, Store
-from termdex.store.cluster.attached import AttachedLayout, fields_of
+from termdex.store.cluster.attached import AttachedLayout
 from termdex.store.cluster.bulk import bulk, item
 from termdex.store.cluster.connection import Connection
 from termdex.store.cluster.hits import ViewLostError, walk
@@ -159,7 +159,7 @@ class ClusterStore(Store):
             self._layout, self._writer = OwnLayout(), Writer(indexes, *mappings)
             return mappings
         if all("fields" in note and note["fields"] == notes[0].get("fields") for note in notes):
-            layout = AttachedLayout(fields_of(notes[0]), list(mappings.values()))
+            layout = AttachedLayout(notes[0], list(mappings.values()))
             if TAG_FIELDS.keys() <= layout.fields.keys():
                 self._layout, self._writer = layout, None
                 return mappings
