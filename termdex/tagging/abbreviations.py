@@ -33,7 +33,7 @@ _LONG_FIRST = re.compile(r"""(?:(?:i\.e\.|(?:short )?for|pour|voor),? )?["“«]
 # What a long form cannot reach across, matched from the start of the text to its last occurrence.
 _UP_TO_BARRIER = re.compile(r".*(?:[.!?…][\s\"'”»]|[a-z\d]\.(?=[A-Z])|[;:()\[\]=]|\n\s*\n)", re.DOTALL)
 _WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*(?:['’]s\b)?\+*")
-_NUMBERING = re.compile(r"[IVX]+|[ivx]+|[a-z]+\.[a-z.]*|[A-Z][a-z]{3,}")
+_NUMBERING = re.compile(r"(?!IV$)[IVX]+")
 _DIGITS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "deux": "2", "trois": "3"}
 
 # What each liberty costs an alignment, and the most that one may cost.
@@ -74,8 +74,7 @@ def _align(text: str, short: re.Match[str], start: int, end: int) -> Definition 
     """The definition of `short` by the words that end at `end`, if they spell it."""
     written = short[1]
     singular = written.removesuffix("s").rstrip("'’") if written[:-1] != written[:-1].lower() else written
-    letters = fold(singular if len(singular) > 1 else written).replace(" ", "")
-    letters = "".join(filter(str.isalnum, letters))
+    letters = "".join(filter(str.isalnum, fold(singular if len(singular) > 1 else written)))
     if len(letters) < 2 or not any(map(str.isalpha, letters)):
         return None
     start = max(start, end - min(_LONGEST, 18 * len(letters) + 18))
@@ -87,7 +86,11 @@ def _align(text: str, short: re.Match[str], start: int, end: int) -> Definition 
     if not words or text[words[-1].end() : end].strip(" \n\u00a0\"'”»"):
         return None
     # Ordinary words and numbering are abbreviations only when they are exactly the initials.
-    doubtful = written.islower() or _NUMBERING.fullmatch(written)
+    doubtful = (
+        written.islower()
+        or (len(written) > 3 and written[1:].islower() and written.isalpha())
+        or _NUMBERING.fullmatch(written)
+    )
     count = _closest_fit(letters, words, _FUNCTION_WORD_SKIPPED if doubtful else _LIMIT)
     if not count:
         return None

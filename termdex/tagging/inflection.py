@@ -15,12 +15,12 @@ LONGEST_ENDING = 20
 
 def base_form(word: str, table: str) -> str:
     """A lower-case word after the table's rule for the word itself, or else for its longest ending."""
-    rules = _rules(table)
-    if word in rules or len(word) <= SHORT:
-        return rules.get(word, word)
+    words, endings, last_letters = _rules(table)
+    if word in words or len(word) <= SHORT or word[-1] not in last_letters:
+        return words.get(word, word)
     for start in range(max(len(word) - LONGEST_ENDING, 0), len(word)):
-        if replacement := rules.get("-" + word[start:]):
-            return word[:start] + replacement[1:]
+        if word[start:] in endings:
+            return word[:start] + endings[word[start:]]
     return word
 
 
@@ -31,9 +31,11 @@ def with_accents(word: str, language: str) -> str:
 
 
 @cache
-def _rules(table: str) -> dict[str, str]:
+def _rules(table: str) -> tuple[dict[str, str], dict[str, str], set[str]]:
     cells = (TABLES / f"{table}.txt").read_text("utf-8").split()
-    return dict(zip(cells[::2], cells[1::2], strict=True))
+    rules = list(zip(cells[::2], cells[1::2], strict=True))
+    endings = {old[1:]: new[1:] for old, new in rules if old[0] == "-"}
+    return {old: new for old, new in rules if old[0] != "-"}, endings, {ending[-1] for ending in endings}
 
 
 @cache

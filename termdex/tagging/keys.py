@@ -6,7 +6,7 @@ Keys depend on this package's own rules and tables alone, so upgrading a library
 import re
 from functools import lru_cache
 
-from termdex.tagging.folding import FUNCTION_WORDS
+from termdex.tagging.folding import FUNCTION_WORDS, without_accents
 from termdex.tagging.inflection import SHORT, base_form, with_accents
 from termdex.tagging.spelling import CLASHING, joined, spelt_words
 
@@ -17,6 +17,7 @@ LANGUAGES = ("en", "fr", "nl")
 
 _CACHED = 1 << 15
 _SHORT_PLURAL = re.compile(rf"\b[a-z]{{2,{SHORT - 1}}}s$")
+_AGREEMENT = {"fr": "fr-gender", "nl": "nl-agreement"}
 _FRENCH_PLURAL_ARTICLES = ("aux", "des", "les")
 # Dutch nouns that end so take "de", and their adjectives end in -e whatever their number.
 _DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekte|cel|zorg|stof|wet|ist|ënt|tor)$")
@@ -27,7 +28,7 @@ def term_key(term: str, language: str) -> str:
     """The key of a term as a paper in this language writes it."""
     if (acronym := term.replace(".", "").removesuffix("s")) in CLASHING:
         return acronym
-    words = word_keys(term, language)
+    words = _keyed_words(term, language)
     if language == "nl":
         _undo_dutch_agreement(words)
     elif language == "fr" and len(words) == 1:
@@ -36,7 +37,7 @@ def term_key(term: str, language: str) -> str:
     return " ".join(words) or term.strip()
 
 
-def word_keys(text: str, language: str) -> list[str]:
+def _keyed_words(text: str, language: str) -> list[str]:
     """The words of a key, before any step that needs the whole term."""
     words: list[str] = []
     plural = False
@@ -65,6 +66,12 @@ def possible_keys(term: str) -> list[str]:
     return list(dict.fromkeys(keys))
 
 
+def loose_form(word: str, language: str) -> str:
+    """What a word comes to in every term that holds it, whatever its neighbours. Not for reading."""
+    form = "".join(singular for _, singular in _words.__wrapped__(word.replace("AIDS", "aids"), language))
+    return without_accents(base_form(form, _AGREEMENT[language]) if language in _AGREEMENT else form)
+
+
 @lru_cache(_CACHED)
 def _words(chunk: str, language: str) -> tuple[tuple[str, str], ...]:
     """Each word of a run of characters between spaces, as written and in the singular."""
@@ -75,10 +82,10 @@ def _words(chunk: str, language: str) -> tuple[tuple[str, str], ...]:
     return tuple((word, _settled(word, "en-number") if language == "en" else word) for word in words)
 
 
-@lru_cache(_CACHED)
 def _settled(word: str, table: str) -> str:
     """Apply a table twice, so that a singular that looks like a plural still gets the key of its plural."""
-    return base_form(base_form(word, table), table) if word.islower() and word[-2:].isalpha() else word
+    base = base_form(word, table) if word[-2:].isalpha() else word
+    return word if base == word else base_form(base, table)
 
 
 def _undo_dutch_agreement(words: list[str]) -> None:

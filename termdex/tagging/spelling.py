@@ -44,6 +44,8 @@ _PAIRS |= {
 _PAIRS |= {(word, "base"): f"{word} basis" for word in _listed("canonical grobner orthogonal orthonormal")}
 _PAIRS |= {("modulus", "space"): "moduli space"}
 _FIRSTS = _PREFIXES | {first for first, _ in _PAIRS}
+_PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
+_COMPOUNDS = {first + second: first for first, second in _PAIRS} | {"metaanalysis": "meta"}
 
 _RESPELT = {
     "hiv/aids": "hiv/AIDS",
@@ -59,7 +61,7 @@ _GREEK_LETTER = re.compile(r"(?<![α-ωά-ώ])[α-ω](?![α-ωά-ώ])")
 _BRITISH = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        r"(?<=..[^vcw])(?<!prom)(?<!prem)(?<!vert)(?<!rpr)(?<!mpr)(?<!pert)(?<!anch)(?<![aeiou])is(?=(?:ation|ed|er|ing)s?$|ational)": "iz",
+        r"(?<=..[^aeiouvcw])(?<!pr[oe]m|vert|pert|anch)(?<![mr]pr)is(?=(?:ation|ational|ed|er|ing)s?$)": "iz",
         r"(?<=[an][lm]y)s(?=(?:ed|ers?|ing)$)": "z",
         r"(arm|behavi|col|fav|flav|harb|hon|hum|lab|neighb|^od|rum|tum|vap)our": r"\1or",
         r"(cent|fib|lit|met|theat)re(?=s?$)": r"\1er",
@@ -113,6 +115,12 @@ def _spelt(word: str, language: str) -> str:
     if word == "&":
         return {"fr": "et", "nl": "en"}.get(language, "and")
     return " ".join(_NUMBERED.sub(r"\1 ", _RESPELT.get(part, part)) for part in word.split())
+
+
+def first_part(word: str) -> str:
+    """The beginning of a keyed word that may also be written apart from the rest, if it has one."""
+    prefix = _PREFIX.match(word)
+    return _COMPOUNDS.get(word) or (prefix[0] if prefix else "")
 
 
 def joined(first: str, second: str) -> str | None:
