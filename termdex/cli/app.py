@@ -15,6 +15,13 @@ from termdex.errors import TermdexError
 COMMANDS = {
     "tag": "tag",
     "index": "index",
+    "retag": "retag",
+    "search": "search",
+    "terms": "search",
+    "export": "store",
+    "delete": "store",
+    "status": "store",
+    "serve": "serve",
     "worker": "workers",
     "scheduler": "workers",
     "failures": "workers",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from termdex.errors import InputError
+from termdex.errors import InputError, StoreError
 from termdex.paper import Paper
 from termdex.store import facets as faceting
 from termdex.store import glossary, lookup
@@ -24,6 +24,10 @@ from termdex.store.table import TermTables
 from termdex.store.writes import Stored, TagPapers, Write, Written
 
 _KEYS_TO_COMPARE = 15
+
+
+class NoStoreError(StoreError):
+    """There is no store, or no such index, at the given place yet."""
 
 
 class Store(ABC):
@@ -67,7 +71,7 @@ class Store(ABC):
 
     @abstractmethod
     def status(self) -> dict[str, Any]:
-        """`kind`, `location`, `index`, `format`, `papers`, and counts by `languages` and `tagged_with`."""
+        """kind, location, index, format, papers and wanted_fingerprint, and counts by languages and fingerprints."""
 
     @abstractmethod
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""What both stores index of a paper's terms, and what a user's spelling is looked up as."""
+"""What both stores index of a paper's terms."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,11 @@ def topics(terms: Sequence[Term]) -> list[str]:
     return [term.key for term in terms[:TOPICS]]
 
 
+def aliases(terms: Sequence[Term]) -> list[str]:
+    """The values of the `aliases` field: keys that the curator's rules turned into one of the paper's keys."""
+    return [alias for term in terms for alias in getattr(term, "aliases", ())]  # SHIM
+
+
 def abbreviations(terms: Sequence[Term]) -> list[str]:
     """The values of the `abbreviations` field: a short form and its long form's key, to be found by prefix."""
     return [abbreviation_prefix(short) + term.key for term in terms for short in term.abbreviations]
@@ -26,10 +31,3 @@ def abbreviation_prefix(short: str) -> str:
     if letters[-2:-1].isupper():
         letters = letters.removesuffix("s")
     return letters.casefold() + SEPARATOR
-
-
-def keys_of(*terms: str) -> list[str]:
-    """The keys that terms in a filter stand for. A key from a facet always stands for itself."""
-    from termdex.tagging.keys import possible_keys
-
-    return list(dict.fromkeys(key for term in terms for key in (term, *possible_keys(term))))

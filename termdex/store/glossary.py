@@ -13,7 +13,7 @@ import msgspec
 from termdex.errors import StoreError
 from termdex.paper import Paper, Term
 from termdex.store import facets
-from termdex.store.fields import abbreviation_prefix, keys_of, topics
+from termdex.store.fields import abbreviation_prefix, topics
 from termdex.store.query import MAX_FACET_SIZE, FacetOrder, GlossaryEntry, Query
 from termdex.store.reader import Counts, Reader
 from termdex.store.table import TermTable, best_label
@@ -35,6 +35,7 @@ class Use(msgspec.Struct, array_like=True, gc=False):
     example: str
     in_abstract: bool
     paper_id: str
+    language: str
 
 
 def entries(
@@ -49,9 +50,8 @@ def entries(
 
 
 def entry(reader: Reader, term: str) -> GlossaryEntry | None:
-    counts = {key: count for key, count in reader.count_keys(Query(), keys_of(term)).items() if count}
-    chosen = {term: counts[term]} if term in counts else facets.most_frequent(counts, 1)
-    return next(_from_samples(reader, Query(), chosen), None)
+    counts = {key: count for key, count in reader.count_keys(Query(), reader.keys_of(term)).items() if count}
+    return next(_from_samples(reader, Query(), facets.most_frequent(counts, 1)), None)
 
 
 def _from_samples(reader: Reader, query: Query, counts: Counts) -> Iterator[GlossaryEntry]:
@@ -99,7 +99,7 @@ def _use(paper: Paper, term: Term) -> Use:
     shown = next((mention for mention in term.mentions if mention.field == "abstract"), None)
     example = _sentence(paper.abstract, shown.start, shown.end) if shown else paper.title[: 2 * _CONTEXT]
     topical = term.key in topics(paper.terms)
-    return Use(list(spellings), term.abbreviations, term.score, topical, example, bool(shown), paper.id)
+    return Use(list(spellings), term.abbreviations, term.score, topical, example, bool(shown), paper.id, paper.language)
 
 
 def _sentence(text: str, start: int, end: int) -> str:
@@ -117,16 +117,14 @@ def _describe(key: str, uses: Iterable[Use]) -> tuple[GlossaryEntry, int]:
     """A term's entry, and the number of papers that are about it."""
     spellings: Counter[str] = Counter()
     shorts: Counter[str] = Counter()
-    count, topical, scores, best = 0, 0, 0.0, (False, 0.0, "", "")
+    count, topical, scores, best = 0, 0, 0.0, (False, 0.0, "", "", "")
     for use in uses:
         spellings.update(use.spellings)
         shorts.update(use.abbreviations)
         count, topical, scores = count + 1, topical + use.topical, scores + use.score
-        best = max(best, (use.in_abstract, use.score, use.paper_id, use.example))
+        best = max(best, (use.in_abstract, use.score, use.example, use.paper_id, use.language))
     short_forms = set(map(abbreviation_prefix, shorts))
     spellings = Counter({text: n for text, n in spellings.items() if abbreviation_prefix(text) not in short_forms})
     label = best_label(key, spellings)
     variants, abbreviations = (list(facets.most_frequent(found, len(found))) for found in (spellings, shorts))
-    return GlossaryEntry(
-        key, label, variants, abbreviations, count, round(scores / count, 3), best[3], best[2]
-    ), topical
+    return GlossaryEntry(key, label, variants, abbreviations, count, round(scores / count, 3), *best[2:]), topical

@@ -1,11 +1,13 @@
 """From what a user types to terms: autocomplete, and the long forms of an abbreviation."""
 
 from termdex.store.facets import most_frequent
-from termdex.store.fields import abbreviation_prefix, keys_of
+from termdex.store.fields import abbreviation_prefix
 from termdex.store.query import FacetValue, Query
 from termdex.store.reader import Counts
 from termdex.store.syntax import parse
 from termdex.store.table import TermTable
+from termdex.tagging.folding import fold
+from termdex.tagging.keys import possible_keys
 
 _LONG_FORMS = 10
 _LONGEST_ABBREVIATION = 15
@@ -40,9 +42,9 @@ def suggest(table: TermTable, typed: str, size: int) -> list[FacetValue]:
     typed = " ".join(typed[:_LONGEST_PREFIX].split())
     if not typed or not size:
         return []
-    prefixes = [prefix for prefix in keys_of(typed.lower(), typed) if prefix]
+    prefixes = [prefix for prefix in dict.fromkeys([fold(typed), *possible_keys(typed)]) if prefix]
     vocabulary = table.vocabulary()
-    keys = [key for prefix in prefixes for key in vocabulary.matching(prefix.lower(), size)]
+    keys = [key for prefix in prefixes for key in vocabulary.matching(fold(prefix), size)]
     if len(set(keys)) < size:
         # Few common terms start so, which makes it cheap to go through all the rare ones that do.
         keys += [key for prefix in prefixes for key in table.reader.starting_with("terms", prefix, size)]

@@ -14,7 +14,7 @@ FacetOrder = Literal["distinctive", "count"]
 MAX_PAGE_SIZE = 10_000
 MAX_FACET_SIZE = 1_000
 MAX_FILTER_VALUES = 200
-_MAX_YEAR = 9999
+MAX_YEAR = 9999
 
 
 class Query(Struct, frozen=True, kw_only=True):
@@ -36,8 +36,8 @@ class Query(Struct, frozen=True, kw_only=True):
     authors: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if any(abs(year or 0) > _MAX_YEAR for year in (self.year_from, self.year_to)):
-            raise InputError(f"A year lies between -{_MAX_YEAR} and {_MAX_YEAR}.")
+        if any(abs(year or 0) > MAX_YEAR for year in (self.year_from, self.year_to)):
+            raise InputError(f"A year lies between -{MAX_YEAR} and {MAX_YEAR}.")
         if any(isinstance(values, str) for values in self._filters()):
             raise InputError("A filter takes a list of values, not one string.")
         if sum(map(len, self._filters())) > MAX_FILTER_VALUES:
@@ -66,7 +66,7 @@ class Results(Struct):
 
 
 class GlossaryEntry(Struct):
-    """A term across papers. `termhood` is its mean score; `example` is a sentence from the paper `example_id`."""
+    """A term across papers. `termhood` is its mean score; `example` is a sentence, in `language`, of `example_id`."""
 
     key: str
     label: str
@@ -76,3 +76,4 @@ class GlossaryEntry(Struct):
     termhood: float
     example: str
     example_id: str
+    language: str

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from termdex.store.query import FacetValue, Query
 from termdex.store.reader import Counts, Reader
+from termdex.tagging.folding import fold
 
 _MAX_ROWS = 200_000
 _PAPERS_PER_LABEL = 3
@@ -27,7 +28,7 @@ def best_label(key: str, spellings: Counter[str]) -> str:
     """The spelling closest to the key, then the one with the fewest capitals: "DNA", but not "Neural Networks"."""
     return min(
         spellings,
-        key=lambda label: (label.lower() != key, sum(map(str.isupper, label[:1])), -spellings[label], label),
+        key=lambda label: (fold(label) != fold(key), sum(map(str.isupper, label[:1])), -spellings[label], label),
         default=key,
     )
 
@@ -42,7 +43,7 @@ class Vocabulary:
         self._endings = sorted(
             (" ".join(words[start:]), key)
             for key in self._counts
-            for words in [key.lower().split()]
+            for words in [fold(key).split()]
             for start in range(len(words))
         )
         took = time.monotonic() - started

@@ -1,0 +1,179 @@
+"""The embedded store's side of the interface."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from tantivy import Query as Match
+
+from termdex.errors import StoreError
+from termdex.paper import Paper
+from termdex.store.base import Store
+from termdex.store.embedded import queries
+from termdex.store.embedded.documents import FORMAT, Record
+from termdex.store.embedded.folder import Folder
+from termdex.store.embedded.reader import EmbeddedReader
+from termdex.store.embedded.writer import NOTHING, Writer
+from termdex.store.query import MAX_YEAR, Query
+from termdex.store.writes import Stored, TagPapers, Write, Written, settle
+
+# After a commit the lock is kept this long, so that a job which commits as it goes keeps its turn.
+_IDLE_SECONDS = 1.0
+_STATUS_VALUES = 1_000
+
+
+class EmbeddedStore(Store):
+    """Any number of processes read. One writes at a time, from its first write until its commit."""
+
+    def __init__(self, location: Path, index: str, *, create: bool) -> None:
+        self._folder = Folder(location, index, create)
+        self._lock = threading.RLock()
+        self._writer: Writer | None = None
+        self._idle: threading.Timer | None = None
+        self._loss = ""
+
+    def reader(self) -> EmbeddedReader:
+        return EmbeddedReader(self._folder)
+
+    def get(self, identifier: str) -> Paper | None:
+        reader = self.reader()
+        fields = ("id", "identifiers")
+        return next((paper for field in fields for paper in reader.first(queries.having(field, identifier), 1)), None)
+
+    def count(self, query: Query, unless_tagged_with: str | None = None) -> int:
+        reader = self.reader()
+        return reader.count(_stale(reader.match(query), unless_tagged_with))
+
+    def stale(self, query: Query, unless_tagged_with: str | None) -> Iterator[Stored]:
+        reader = self.reader()
+        for record, paper in reader.records(_stale(reader.match(query), unless_tagged_with)):
+            yield Stored(paper, _guard(record))
+
+    def write(self, writes: Sequence[Write], tag: TagPapers) -> Written:
+        bodies, failed, sound = {}, {}, []
+        for write in writes:
+            try:
+                bodies[id(write.paper)] = _encode(write)
+                sound.append(write)
+            except (ValueError, TypeError, RecursionError) as error:
+                failed[write.id] = f"it cannot be stored: {error}"
+        with self._lock:
+            with self._writing() as writer:
+                held = writer.held_for(sound)
+            # Outside `_writing`, since a tagger that fails must not take the uncommitted papers with it.
+            changed, written = settle(sound, {name: entry for name, (_, entry) in held.items()}, tag)
+            with self._writing() as writer:
+                for name, entry in changed.items():
+                    writer.save(name, entry, held.get(name, NOTHING), bodies.get(id(entry.paper)))
+                writer.commit_if_full()
+        return replace(written, failed=failed)
+
+    def update_terms(self, papers: Sequence[Stored]) -> Written:
+        written = Written()
+        with self._writing() as writer:
+            held = writer.held(stored.paper.id for stored in papers)
+            for stored in papers:
+                new = stored.paper
+                record, entry = held.pop(new.id, NOTHING)
+                if record and entry.paper and _guard(record) == stored.guard:
+                    paper = replace(
+                        entry.paper, terms=new.terms, model_terms=new.model_terms, tagged_with=new.tagged_with
+                    )
+                    writer.save(new.id, replace(entry, paper=paper), (record, entry))
+                    written.replaced += 1
+                else:
+                    written.outdated += 1
+            writer.commit_if_full()
+        return written
+
+    def commit(self) -> None:
+        with self._lock:
+            if self._writer or self._loss:
+                with self._writing() as writer:
+                    writer.commit()
+                self._idle = threading.Timer(_IDLE_SECONDS, self._release_if_idle)
+                self._idle.start()
+
+    def close(self) -> None:
+        with self._lock:
+            if not self._loss:
+                self.commit()
+            self._release()
+
+    def wanted_fingerprint(self) -> str:
+        with self._folder.explaining("read"):
+            return self._folder.settings().wanted_fingerprint
+
+    def want_fingerprint(self, fingerprint: str) -> None:
+        with self._folder.explaining("write"):
+            self._folder.save(replace(self._folder.settings(), wanted_fingerprint=fingerprint))
+
+    def status(self) -> dict[str, Any]:
+        reader, everything = self.reader(), Match.all_query()
+        papers = reader.count(everything)
+        counts = reader.frequent(everything, papers, dict.fromkeys(("language", "tagged_with"), _STATUS_VALUES))
+        return {
+            "kind": "embedded",
+            "location": str(self._folder.location),
+            "index": self._folder.path.name,
+            "format": FORMAT,
+            "papers": papers,
+            "languages": counts["language"],
+            "fingerprints": counts["tagged_with"],
+            "wanted_fingerprint": self.wanted_fingerprint(),
+        }
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        with self._lock:
+            # Another thread may have had papers among those that were dropped, and must not take them for saved.
+            if self._loss:
+                raise StoreError(self._loss)
+            self._stay()
+            try:
+                with self._folder.explaining("write"):
+                    self._writer = self._writer or Writer(self._folder)
+                    yield self._writer
+            except BaseException as error:
+                if self._writer and self._writer.has_pending():
+                    self._loss = str(error) or "A write was interrupted: run the command again."
+                # Half a replacement must never be committed: fall back to the last commit.
+                self._release()
+                raise
+
+    def _stay(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+            self._idle = None
+
+    def _release_if_idle(self) -> None:
+        with self._lock:
+            if self._idle is threading.current_thread():
+                self._release()
+
+    def _release(self) -> None:
+        self._stay()
+        writer, self._writer = self._writer, None
+        if writer:
+            # A merge that fails loses nothing, and the next writer takes it up again.
+            with suppress(StoreError), self._folder.explaining("write"):
+                writer.close()
+
+
+def _encode(write: Write) -> bytes:
+    write.id.encode()
+    if write.paper and abs(write.paper.year or 0) > MAX_YEAR:
+        raise ValueError(f"{write.paper.year} is not a year")
+    return msgspec.json.encode(write.paper)
+
+
+def _stale(match: Match, fingerprint: str | None) -> Match:
+    return match if fingerprint is None else queries.without(match, queries.having("tagged_with", fingerprint))
+
+
+def _guard(record: Record) -> str:
+    return f"{record.serial}.{record.checksum}"

@@ -1,0 +1,140 @@
+"""The one writer of an embedded store.
+
+tantivy holds the papers and nothing else. SQLite holds the markers of deletions, and the revisions of records that
+changed nothing, so that indexing a file again leaves the index as it is.
+"""
+
+import logging
+import sqlite3
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from tantivy import IndexWriter
+
+from termdex.errors import StoreError
+from termdex.store.embedded import queries
+from termdex.store.embedded.documents import Record, to_document, token
+from termdex.store.embedded.folder import Folder
+from termdex.store.embedded.reader import EmbeddedReader
+from termdex.store.writes import Entry, Write
+
+WAIT_SECONDS = 20.0
+
+_HEAP = 64_000_000
+_COMMIT_BYTES = 24_000_000
+_BYTES_PER_DELETION = 500
+_TABLE = """CREATE TABLE IF NOT EXISTS revisions (
+    name TEXT PRIMARY KEY, revision INTEGER, abstract_revision INTEGER, deleted INTEGER) WITHOUT ROWID"""
+
+# What is committed or waits to be, under one id: the record if there is a paper, and the entry.
+Held = tuple[Record | None, Entry]
+NOTHING: Held = None, Entry()
+
+
+class Writer:
+    """Holds the store's lock from its making until `close`. It sees its own writes before they are committed."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._index = _lock(folder)
+        self._reader = EmbeddedReader(folder)
+        self._serial = self._reader.last_serial()
+        self._db = sqlite3.connect(folder.revisions, check_same_thread=False)
+        self._db.execute(_TABLE)
+        self._pending: dict[str, Record | None] = {}
+        self._pending_owners: defaultdict[str, list[str]] = defaultdict(list)
+        self._pending_bytes = 0
+
+    def held(self, ids: Iterable[str], identifiers: Iterable[str] = (), deleted: Sequence[str] = ()) -> dict[str, Held]:
+        """What is under the ids, the markers under the identifiers, and the papers that have a `deleted` identifier."""
+        ids = {*ids, *(owner for name in deleted for owner in self._pending_owners.get(name, ()))}
+        found = list(self._reader.records(queries.having_any("id", ids)))
+        if deleted:
+            found += self._reader.records(queries.having_any("identifiers", deleted))
+        papers = {paper.id: (record, paper) for record, paper in found if paper.id not in self._pending}
+        papers |= {name: (record, record.decode()) for name in ids if (record := self._pending.get(name))}
+
+        held: dict[str, Held] = {
+            name: (record, Entry(paper, record.revision, record.abstract_revision))
+            for name, (record, paper) in papers.items()
+        }
+        names = list({*ids, *identifiers, *held})
+        for start in range(0, len(names), 500):
+            some = names[start : start + 500]
+            rows = self._db.execute(f"SELECT * FROM revisions WHERE name IN ({','.join('?' * len(some))})", some)
+            for name, revision, abstract_revision, is_marker in rows:
+                kept, entry = held.get(name, NOTHING)
+                if kept or is_marker:
+                    latest = max(revision, entry.revision), max(abstract_revision, entry.abstract_revision)
+                    held[name] = kept, Entry(entry.paper, *latest)
+        return held
+
+    def held_for(self, writes: Sequence[Write]) -> dict[str, Held]:
+        names = (name for write in writes for name in write.names())
+        return self.held((write.id for write in writes), names, [write.id for write in writes if write.paper is None])
+
+    def save(self, name: str, entry: Entry, held: Held, json: bytes | None = None) -> None:
+        """Put an entry in place of what is held. `json` spares encoding its paper again."""
+        old, before = held
+        if old and entry.paper != before.paper:
+            self._index.delete_documents_by_term("id", token(name))
+            self._pending[name] = None
+            self._pending_bytes += _BYTES_PER_DELETION
+        if entry.paper is None or entry.paper == before.paper:
+            row = name, entry.revision, entry.abstract_revision, entry.paper is None
+            self._db.execute("REPLACE INTO revisions VALUES (?, ?, ?, ?)", row)
+            return
+        json = json or msgspec.json.encode(entry.paper)
+        self._serial += 1
+        serial = old.serial if old else self._serial
+        record = self._pending[name] = Record(serial, entry.revision, entry.abstract_revision, json, zlib.crc32(json))
+        self._pending_bytes += len(json)
+        for identifier in entry.paper.identifiers:
+            self._pending_owners[identifier].append(name)
+        self._index.add_document(to_document(entry.paper, record))
+
+    def has_pending(self) -> bool:
+        return bool(self._pending) or self._db.in_transaction
+
+    def commit_if_full(self) -> None:
+        if self._pending_bytes > _COMMIT_BYTES:
+            self.commit()
+
+    def commit(self) -> None:
+        # The papers go first: a kill in between must not leave a revision that outranks a paper which was lost.
+        if self._pending:
+            self._index.commit()
+            self._reader = EmbeddedReader(self._folder)
+            self._pending.clear()
+            self._pending_owners.clear()
+            self._pending_bytes = 0
+        self._db.commit()
+
+    def close(self) -> None:
+        """Drop what is not committed, finish merging, and give up the lock."""
+        self._db.close()
+        self._index.wait_merging_threads()
+
+
+def _lock(folder: Folder) -> IndexWriter:
+    """tantivy's lock is the operating system's, so a killed process leaves none behind."""
+    index, started, told = folder.open_index(), time.monotonic(), False
+    while True:
+        try:
+            return index.writer(_HEAP, num_threads=1)
+        except ValueError as error:
+            if "LockBusy" not in str(error):
+                raise
+        waited = time.monotonic() - started
+        if waited > WAIT_SECONDS:
+            raise StoreError(
+                f"Another process is writing to the store {folder.location}, which takes one writer at a time. "
+                "Try again when it has finished."
+            )
+        if waited > 2 and not told:
+            logging.getLogger("termdex").warning("Waiting for another process that is writing to %s", folder.location)
+            told = True
+        time.sleep(0.05)
