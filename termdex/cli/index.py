@@ -25,6 +25,7 @@ def index(
     rejects: options.Rejects = None,
     broker: options.Broker = None,
     no_wait: options.NoWait = False,
+    json: options.Json = False,
 ) -> None:
     """Read, tag and store papers. Running it again changes nothing."""
     from termdex.ingest.batch import fingerprint
@@ -38,7 +39,7 @@ def index(
     with open_store(store, index, create=True) as opened:
         if opened.wanted_fingerprint() not in ("", fingerprint(tagger)):
             say("This store's papers were tagged with another model or other rules; `termdex retag` aligns them.")
-        with reporting("Indexing", {} if no_wait else _WORDS, rejects) as tally:
+        with reporting("Indexing", {} if no_wait else _WORDS, rejects, json=json) as tally:
             records = tally.places.follow(placed)
             if broker:
                 with queued(broker, opened, index, fingerprint(tagger), tally, no_wait) as job:

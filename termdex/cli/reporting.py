@@ -6,9 +6,10 @@ from pathlib import Path
 
 import typer
 
-from termdex.cli.terminal import progress, say
+from termdex.cli.terminal import progress, say, write_json
+from termdex.errors import StoreError
 from termdex.ingest.rejects import RejectsFile, describe_reject
-from termdex.ingest.summary import Summary, Tally
+from termdex.ingest.summary import COUNTS, Summary, Tally
 from termdex.paper import Reject
 
 _REJECTS_SHOWN = 20
@@ -21,12 +22,13 @@ def reporting(
     words: Mapping[str, str],
     rejects: Path | None,
     *,
-    total: int | None = None,
+    json: bool = False,
     quiet: bool = False,
 ) -> Iterator[Tally]:
     """Yield the tally of a run, and sum it up however the run ends. Rejects make the exit status 1.
 
-    `words` names the counts that the summary always gives. `quiet` leaves out all but trouble.
+    `words` names the counts that the summary always gives. `json` also writes them on standard output, and `quiet`
+    leaves out all but trouble.
     """
     kept = RejectsFile(rejects)
     shown = 0
@@ -40,9 +42,9 @@ def reporting(
             say("More records are rejected; they are all in the rejects file.")
         kept.keep(reject)
 
-    def conclude(opening: str) -> None:
+    def conclude(verdict: str) -> None:
         if not quiet:
-            say(opening + describe(tally.total, words))
+            say(verdict)
         if tally.total.unsupported:
             say(_describe_unsupported(tally.total.unsupported))
         if tally.total.rejected and kept.path and kept.path.exists():
@@ -50,18 +52,23 @@ def reporting(
 
     tally = Tally(lambda summary: update(summary.done), on_reject)
     try:
-        with nullcontext(lambda _: None) if quiet else progress(label, total) as update:
+        with nullcontext(lambda _: None) if quiet else progress(label) as update:
             yield tally
     except BaseException as error:
         if tally.total.done and not isinstance(error, BrokenPipeError):
-            conclude("Stopped before the end: ")
+            # A store or an output file that fails may have dropped papers that are in the counts.
+            failed_to_save = isinstance(error, StoreError | OSError)
+            counts = "" if failed_to_save else f" So far: {_describe(tally.total, words)}"
+            conclude(f"Stopped before the end; run the same command again to complete it.{counts}")
         raise
-    conclude("")
+    conclude(_describe(tally.total, words))
+    if json:
+        write_json({name: getattr(tally.total, name) for name in (*COUNTS, "unsupported")})
     if tally.total.rejected:
         raise typer.Exit(1)
 
 
-def describe(summary: Summary, words: Mapping[str, str]) -> str:
+def _describe(summary: Summary, words: Mapping[str, str]) -> str:
     parts = [f"{getattr(summary, name):,} {word}" for name, word in words.items()]
     if summary.missing:
         parts.append(f"{summary.missing:,} not there to delete")

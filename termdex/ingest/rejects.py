@@ -23,14 +23,14 @@ _PLACES_KEPT = 20_000
 def rejection(source: str, paper_id: str, cause: str, paper: Paper | None) -> Reject:
     """The reject for a paper that was read well and failed later. Its record can be indexed again as it is."""
     record = msgspec.json.encode(replace(paper, terms=[], tagged_with="")).decode() if paper else ""
-    return Reject(source, _place_of(paper_id), cause, record)
+    return Reject(source, place_of(paper_id), cause, record)
 
 
 def describe_reject(reject: Reject) -> str:
     return f"{', '.join(filter(None, (reject.source, reject.place)))}: {reject.cause}"
 
 
-def _place_of(paper_id: str) -> str:
+def place_of(paper_id: str) -> str:
     return f"paper {paper_id}"
 
 
@@ -43,7 +43,7 @@ class Places:
     def follow(self, placed: Iterable[Placed]) -> Iterator[Record]:
         for source, place, record in placed:
             if not isinstance(record, Reject):
-                self._places[_place_of(record.id)] = source, place
+                self._places[place_of(record.id)] = source, place
                 if len(self._places) > _PLACES_KEPT:
                     self._places.popitem(last=False)
             yield record

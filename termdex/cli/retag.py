@@ -1,0 +1,89 @@
+"""`termdex retag`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from termdex.cli import options
+from termdex.cli.filters import takes_query
+from termdex.cli.queueing import check_queueing, queued
+from termdex.cli.reporting import reporting
+from termdex.cli.terminal import printable, write_json
+from termdex.errors import InputError
+from termdex.store import open_store
+from termdex.store.query import Query
+
+if TYPE_CHECKING:
+    from termdex.ingest.retag import Retagging
+
+_KEYS_SHOWN = 10
+
+Force = Annotated[
+    bool | None,
+    Option("--all/--stale", help="Whether to redo papers with current terms too. By default, only with a query."),
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Count the papers and sample what would change. Write nothing.")]
+Sample = Annotated[int, Option(min=0, max=10_000, help="How many papers a dry run samples.")]
+Rate = Annotated[
+    float | None, Option("--rate", envvar="TERMDEX_RATE", min=0.1, help="Re-tag at most so many papers a second.")
+]
+
+
+@takes_query
+def retag(
+    query: Query,
+    force: Force = None,
+    dry_run: DryRun = False,
+    sample: Sample = 5,
+    json: options.Json = False,
+    rate: Rate = None,
+    store: options.Store = options.DEFAULT_STORE,
+    index: options.Index = options.DEFAULT_INDEX,
+    model: options.Model = options.DEFAULT_MODEL,
+    rules: options.Rules = None,
+    device: options.Device = "auto",
+    jobs: options.Jobs = None,
+    rejects: options.Rejects = None,
+    broker: options.Broker = None,
+    no_wait: options.NoWait = False,
+) -> None:
+    """Tag again the papers whose terms are missing or out of date, or those that match a query.
+
+    Search works throughout, and papers that are edited meanwhile are left alone. After an interruption, run it again.
+    """
+    from termdex.ingest.batch import fingerprint
+    from termdex.ingest.retag import Retagging
+    from termdex.tagging.tagger import Tagger
+
+    check_queueing(broker, store, no_wait)
+    tagger = Tagger(model, rules, device)
+    with open_store(store, index) as opened:
+        retagging = Retagging(opened, tagger, query, force)
+        if dry_run:
+            _preview(retagging, sample, json)
+            return
+        if broker and query != Query() and opened.wanted_fingerprint() != fingerprint(tagger):
+            raise InputError("workers roll a new model or new rules out to all papers: leave out the query or --broker")
+        words = {} if no_wait else {"replaced": "re-tagged"}
+        with reporting("Re-tagging", words, rejects, json=json) as tally:
+            if broker:
+                with queued(broker, opened, index, fingerprint(tagger), tally, no_wait) as job:
+                    job.retag(retagging.begin(rate), rate)
+            else:
+                retagging.run(tally, jobs, rate)
+
+
+def _preview(retagging: "Retagging", sample: int, json: bool) -> None:
+    count, changes = retagging.count(), retagging.sample(sample)
+    if json:
+        write_json({"papers": count, "sample": changes})
+        return
+    print(f"{count:,} {'paper' if count == 1 else 'papers'} would be re-tagged.")
+    for change in changes:
+        print("\n" + printable(f"{change.id}  {change.title}")[:120])
+        for sign, keys in (("+", change.gained), ("-", change.lost)):
+            if keys:
+                more = f"; and {len(keys) - _KEYS_SHOWN:,} more" if len(keys) > _KEYS_SHOWN else ""
+                print(printable(f"  {sign} {'; '.join(keys[:_KEYS_SHOWN])}{more}"))
+        if not change.gained and not change.lost:
+            print("  the same terms")
