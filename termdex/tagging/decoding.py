@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from termdex.tagging.spans import Floats, Spans
 from termdex.tagging.tokens import Ints, Tokens, owners
@@ -46,14 +47,27 @@ def room(bounds: Ints) -> Ints:
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return (0.5 + 0.5 * np.tanh(0.5 * logits.astype(np.float64))).astype(np.float32)
+    chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
+    return chances
+
+
+def logit(chances: Floats) -> Floats:
+    chances = chances.clip(1e-6, 1 - 1e-6)
+    logits: Floats = np.log(chances / (1 - chances))
+    return logits
+
+
+def word_hashes(words: Sequence[str]) -> Hashes:
+    """A caseless hash of each word, the same in every process."""
+    return np.fromiter(
+        map(xxh3_64_intdigest, (word.lower().encode(errors="replace") for word in words)), np.uint64, len(words)
+    )
 
 
 def decode(tokens: Tokens, hashes: Hashes, confidence: Floats, salience: Floats, limits: Sequence[Thresholds]) -> Spans:
     """Choose mentions, given logits by width and first token, a caseless hash of each word, and each paper's limits."""
     paper, left = owners(tokens.texts[::2]), room(tokens.sentences)
-    chances = np.array([(limit.word, limit.phrase, limit.nested) for limit in limits])
-    needed = np.log(chances / (1 - chances))
+    needed = logit(np.array([(limit.word, limit.phrase, limit.nested) for limit in limits], np.float32))
 
     extra, first = _places(confidence >= needed.min(), left)
     sure = confidence[extra, first] >= needed[paper[first], np.minimum(extra, 1)]
@@ -61,7 +75,7 @@ def decode(tokens: Tokens, hashes: Hashes, confidence: Floats, salience: Floats,
     crossed, nested = _overlaps(first, first + extra, confidence[extra, first])
     kept = ~crossed & (~nested | (confidence[extra, first] >= needed[paper[first], 2]))
 
-    phrases = _phrase_hashes(hashes, paper)
+    phrases = phrase_hashes(hashes, paper)
     extra, first = _everywhere(phrases, phrases[extra[kept], first[kept]], left)
     kept = ~_overlaps(first, first + extra, confidence[extra, first])[0]
     extra, first = extra[kept], first[kept]
@@ -89,7 +103,7 @@ def _overlaps(first: Ints, last: Ints, strength: Floats) -> tuple[NDArray[np.boo
     return crossed, nested
 
 
-def _phrase_hashes(hashes: Hashes, paper: Ints) -> Hashes:
+def phrase_hashes(hashes: Hashes, paper: Ints) -> Hashes:
     """A hash for each span that only the same words in the same paper share."""
     phrases = np.zeros((WIDTH, len(hashes)), np.uint64)
     phrases[0] = (hashes ^ (paper.astype(np.uint64) * _MIX)) * _MIX

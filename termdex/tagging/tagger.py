@@ -51,10 +51,12 @@ class Tagger:
 
     def find_terms(self, texts: Sequence[tuple[str, str]], languages: Sequence[str]) -> list[list[Term]]:
         """The ranked terms of each title and abstract; none where the model lacks the language."""
-        texts = [
-            text if language in self.languages else ("", "") for text, language in zip(texts, languages, strict=True)
-        ]
+        known = [number for number, language in enumerate(languages) if language in self.languages]
+        found: list[list[Term]] = [[] for _ in texts]
+        texts, languages = [texts[number] for number in known], [languages[number] for number in known]
         words = tokens.tokenize([field for text in texts for field in text])
-        if not words.words:
-            return [[] for _ in texts]
-        return terms.collect_terms(texts, languages, words, self.load().find(words, languages))
+        if words.words:
+            spans = self.load().find(words, languages)
+            for number, ranked in zip(known, terms.collect_terms(texts, languages, words, spans), strict=True):
+                found[number] = ranked
+        return found
