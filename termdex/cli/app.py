@@ -25,6 +25,7 @@ COMMANDS = {
     "worker": "workers",
     "scheduler": "workers",
     "failures": "workers",
+    "plugin": "plugin",
     "attach": "attach",
     "detach": "attach",
     "train": "training",
