@@ -1,0 +1,38 @@
+// The terms of the collection, or of the present search, as a table.
+
+import { get } from "../api.js";
+import { h, notice, number } from "../dom.js";
+import { filterRow, filterTerms } from "../filters.js";
+import { filters, link, termLink } from "../state.js";
+
+export async function glossaryView(state) {
+  const order = state.get("order") ?? "distinctive";
+  const [entries, filtered] = await Promise.all([get("terms", { size: 100, order }, filters()), filterTerms()]);
+  if (!entries.length) {
+    const back = h("a.button", { href: "./" }, "Show all papers");
+    return { title: "Glossary", content: notice("No terms here", "Terms come from the papers that match.", filterRow(filtered), back) };
+  }
+  const ordering = (name, text) =>
+    h("a", { href: link({ order: name }, state), "aria-current": String(order === name), id: `order-${name}` }, text);
+  const row = ({ key, label, variants, abbreviations, count, example }) =>
+    h("tr", {},
+      h("th", { scope: "row" },
+        h("a", { href: termLink(key) }, label),
+        h("div.also", {}, [...abbreviations, ...variants].filter((other) => other !== label).slice(0, 3).join(" · ")),
+      ),
+      h("td.count", {}, h("a", { href: link({ term: [...state.getAll("term"), key] }, filters()) }, number(count))),
+      h("td.example", {}, example),
+    );
+  const content = h("div.sheet", {},
+    h("div.heading", {},
+      h("h1.display", {}, "Glossary"),
+      h("div.switch", {}, ordering("distinctive", "Distinctive"), ordering("count", "Frequent")),
+    ),
+    filterRow(filtered),
+    h("table.glossary", {},
+      h("thead", {}, h("tr", {}, h("th", {}, "Term"), h("th.count", {}, "Papers"), h("th.example", {}, "Example"))),
+      h("tbody", {}, entries.map(row)),
+    ),
+  );
+  return { title: "Glossary", content };
+}
