@@ -1,16 +1,16 @@
 """Finds where keywords or the entries of a term list stand in a text, however they are spelled there."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
+from termdex.tagging.folding import fold
 from termdex.tagging.keys import term_key
 from termdex.tagging.tokens import tokenize
 from termdex.training.example import Span
 
-_HYPHEN = re.compile("[-‐‑–]")
+_HYPHENS = "-‐‑–"
 _BRACKETED = re.compile(r"(.+?)\s+\(([^()]+)\)")
 # "IT", "US" and "WHO" are also common words, so an entry like them must keep its capitals.
 _SHORT_ACRONYM = re.compile(r"[A-Z]{1,4}")
@@ -65,7 +65,4 @@ def _variants(entry: str) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def _form(word: str, language: str) -> str:
-    parts = (part.lower() for part in _HYPHEN.split(word.replace("’", "'")) if part)
-    # The key of a lone "is" or "les" need not be a word of the same meaning.
-    key = "".join((len(part) > 3 and term_key(part, language)) or part for part in parts)
-    return "".join(char for char in unicodedata.normalize("NFKD", key) if not unicodedata.combining(char))
+    return fold(term_key(word.lower(), language)).replace(" ", "") or word.strip(_HYPHENS)
