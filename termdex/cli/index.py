@@ -5,6 +5,7 @@ from termdex.cli.inputs import Files, in_language, read_files
 from termdex.cli.queueing import check_queueing, queued
 from termdex.cli.reporting import reporting
 from termdex.cli.terminal import say
+from termdex.ingest.tuning import tune_process
 from termdex.store import open_store
 
 _WORDS = {name: name for name in ("added", "replaced", "unchanged", "deleted")}
@@ -28,6 +29,7 @@ def index(
     json: options.Json = False,
 ) -> None:
     """Read, tag and store papers. Running it again changes nothing."""
+    tune_process()
     from termdex.ingest.batch import fingerprint
     from termdex.ingest.pipeline import index_records, want_if_new
     from termdex.tagging.tagger import Tagger

@@ -10,6 +10,7 @@ from termdex.cli.queueing import check_queueing, queued
 from termdex.cli.reporting import reporting
 from termdex.cli.terminal import printable, write_json
 from termdex.errors import InputError
+from termdex.ingest.tuning import tune_process
 from termdex.store import open_store
 from termdex.store.query import Query
 
@@ -51,6 +52,7 @@ def retag(
 
     Search works throughout, and papers that are edited meanwhile are left alone. After an interruption, run it again.
     """
+    tune_process()
     from termdex.ingest.batch import fingerprint
     from termdex.ingest.retag import Retagging
     from termdex.tagging.tagger import Tagger

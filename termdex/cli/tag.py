@@ -14,6 +14,7 @@ from termdex.cli.reporting import reporting
 from termdex.cli.terminal import highlighted, printable
 from termdex.errors import InputError
 from termdex.ingest.rejects import Placed
+from termdex.ingest.tuning import tune_process
 from termdex.paper import TEXT_FIELDS, Paper
 
 Text = Annotated[list[str] | None, Option("--text", help="Tag this text instead of files. Repeatable.")]
@@ -40,6 +41,7 @@ def tag(
     rejects: options.Rejects = None,
 ) -> None:
     """Find the terms in papers, with no store."""
+    tune_process()
     from termdex.ingest.pipeline import tag_records, tag_to_json
     from termdex.tagging.tagger import Tagger
 

@@ -22,7 +22,11 @@ from termdex.tagging.tagger import Tagger
 
 T = TypeVar("T")
 
-_CHILD = "import sys; sys.path[:] = sys.argv[2:]; from termdex.ingest.pool import serve; serve(int(sys.argv[1]))"
+_CHILD = """
+import sys; sys.path[:] = sys.argv[2:]
+from termdex.ingest.tuning import tune_process; tune_process()
+from termdex.ingest.pool import serve; serve(int(sys.argv[1]))
+"""
 
 
 class ChildDiedError(TermdexError):
@@ -109,7 +113,6 @@ class _Child:
                         stdin=subprocess.PIPE,
                         stdout=subprocess.DEVNULL,
                         pass_fds=[theirs.fileno()],
-                        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
                         start_new_session=True,
                     )
                 self._running = process, ours
