@@ -6,14 +6,11 @@ Install the `peers` extra and spaCy's en_core_web_sm first.
 import argparse
 import json
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-
-# Before NumPy or PyTorch loads, as they count the cores once.
-os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
-os.environ["OMP_NUM_THREADS"] = "1"
 
 from benchmarks.peers.chart import draw
 from benchmarks.peers.extractors import PEERS
@@ -35,6 +32,10 @@ def main() -> None:
     parser.add_argument("--texts", type=int, help="score only so many texts of each corpus, as a trial")
     parser.add_argument("--output", type=Path, default=Path("peers"), help="gets the suffixes .json and .svg")
     arguments = parser.parse_args()
+    if len(cores := sorted(os.sched_getaffinity(0))) > 1:
+        # NumPy has counted the cores already, so start again on one.
+        os.sched_setaffinity(0, cores[:1])
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"OMP_NUM_THREADS": "1"})
 
     tasks = {
         "ACTER heart failure: term list": (arguments.acter, None, "term list with entities"),

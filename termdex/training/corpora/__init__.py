@@ -47,7 +47,9 @@ def read_corpora(path: Path, how: Reading) -> list[Corpus]:
         raise InputError(f"{path} does not exist")
     if not how.terms and (domains := acter.domains(path)):
         return [_acter_corpus(domain) for domain in domains]
-    corpus = Corpus(path.name if how.split is None else f"{path.name} ({how.split})", [])
+    # A card may be shared, so it names no whole path.
+    name = "/".join(path.resolve().parts[-2:]) if path.is_dir() else path.name
+    corpus = Corpus(name if how.split is None else f"{name} ({how.split})", [])
     terms = how.terms or term_lists.list_in(path)
     corpus.examples = list(_texts(path, how, terms) if terms else _labelled(path, how))
     if not corpus.examples:
@@ -88,7 +90,7 @@ def _labelled(path: Path, how: Reading) -> Iterator[Example]:
 
 def _texts(path: Path, how: Reading, term_list: Path | None = None) -> Iterator[Example]:
     """The text files of a folder, each as one text; or else papers."""
-    files = files_under(path, ".txt") if path.is_dir() and not how.format else []
+    files = [] if how.format else files_under(path, ".txt")
     files = [file for file in files if not (term_list and file.samefile(term_list))]
     return (_example(file.stem, read_text(file), [], "text", how) for file in files) if files else _papers(path, how)
 

@@ -1,43 +1,57 @@
 """brat's standoff format: NAME.txt with its annotations in NAME.ann."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from termdex.errors import InputError
 from termdex.training.corpora.files import read_text
 from termdex.training.example import Span
 
-_ANNOTATION = re.compile(r"T\S*\s+\S+ (\d+ \d+(?:;\d+ \d+)*)(?:\s(.*))?")
+_ANNOTATION = re.compile(r"T\S*\s+\S+ (\d+ \d+(?:;\d+ \d+)*)\s+(\S.*)")
+# Published corpora have offsets that are a few characters out.
+_DRIFT = 10
 
 
-def read_document(annotations: Path) -> tuple[str, list[Span]]:
+class _Annotation(NamedTuple):
+    line: int
+    start: int
+    end: int
+    quoted: str
+    fragments: int
+
+
+def read_document(path: Path) -> tuple[str, list[Span]]:
     """The text and the ranges of its text-bound annotations, whatever their type."""
-    text = read_text(annotations.with_suffix(".txt"))
+    annotations = list(_annotations(path))
+    saved = read_text(path.with_suffix(".txt"))
+    # The text may have been given Windows line ends after it was annotated.
+    text = max(
+        saved,
+        saved.replace("\r\n", "\n"),
+        key=lambda text: sum(text.startswith(item.quoted.split()[0], item.start) for item in annotations),
+    )
     spans = set()
-    for number, line in enumerate(read_text(annotations).split("\n"), 1):
-        if not line.startswith("T"):
-            continue
-        if not (match := _ANNOTATION.fullmatch(line.rstrip())):
-            raise InputError(f"{annotations}, line {number}: expected an id, a type and two offsets: {line[:60]!r}")
-        offsets = [int(offset) for offset in re.findall(r"\d+", match[1])]
-        start, end = offsets[0], offsets[-1]
-        gaps = "".join(text[stop:resume] for stop, resume in zip(offsets[1::2], offsets[2::2], strict=False))
-        # A mention is one run of text. brat also writes one that crosses a line end as two fragments.
-        if gaps.strip():
-            continue
-        if not (span := _locate(text, start, end, match[2] or text[start:end])):
-            raise InputError(f"{annotations}, line {number}: the text has no {match[2]!r} at {start} to {end}")
-        spans.add(span)
+    for item in annotations:
+        if span := _locate(text, item):
+            spans.add(span)
+        # A mention is one run of text, so fragments that have words between them are left out.
+        elif item.fragments == 1:
+            raise InputError(f"{path}, line {item.line}: the text has no {item.quoted!r} at {item.start} to {item.end}")
     return text, sorted(spans)
 
 
-def _locate(text: str, start: int, end: int, quoted: str) -> Span | None:
-    """Offsets drift when a text is saved with other line ends, so the nearest copy of the quoted words counts."""
-    if not quoted.strip():
-        return None
-    words = re.compile(r"\s*".join(map(re.escape, quoted.split())))
-    if match := words.match(text, start):
-        return match.span()
-    drift = 10 + start // 10
-    nearby = (match.span() for match in words.finditer(text, max(0, start - drift), end + drift))
-    return min(nearby, key=lambda span: abs(span[0] - start), default=None)
+def _annotations(path: Path) -> Iterator[_Annotation]:
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.startswith("T"):
+            if not (match := _ANNOTATION.fullmatch(line.rstrip())):
+                raise InputError(f"{path}, line {number}: expected an id, a type, offsets and text: {line[:60]!r}")
+            offsets = match[1].split()
+            yield _Annotation(number, int(offsets[0]), int(offsets[-1]), match[2], len(offsets) - 1)
+
+
+def _locate(text: str, item: _Annotation) -> Span | None:
+    words = re.compile(r"\s*".join(map(re.escape, item.quoted.split())))
+    starts = sorted(range(max(0, item.start - _DRIFT), item.start + _DRIFT), key=lambda start: abs(start - item.start))
+    return next((match.span() for start in starts if (match := words.match(text, min(start, len(text))))), None)

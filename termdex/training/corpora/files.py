@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 from termdex.errors import InputError
+from termdex.ingest.readers.source import Source
 
 
 def read_text(path: Path) -> str:
@@ -19,7 +20,11 @@ def read_text(path: Path) -> str:
 
 def read_rows(path: Path) -> list[list[str]]:
     """The filled cells of each row of a table, parted by tabs, semicolons or commas; or of each line of a list."""
-    text = read_text(path)
+    with path.open("rb") as file:
+        try:
+            text = "".join(Source(str(path), file, {}, None).blocks())
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
     lines = [line for line in text.splitlines() if line.strip()]
     marks = (mark for mark in "\t;," if sum(mark in line for line in lines) > len(lines) / 2)
     try:

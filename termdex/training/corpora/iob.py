@@ -15,6 +15,8 @@ SUFFIXES = (".iob", ".iob2", ".bio", ".conll", ".tsv", ".txt")
 Row = tuple[str, str]
 
 _LABEL = re.compile(r"O|([BIESLU])(?:[-_].+)?", re.IGNORECASE)
+# CoNLL-U and its kin put a token's number before it.
+_NUMBERED = re.compile(r"\d+\s+\S+\s+\S")
 _SENTENCES = 20
 _NO_SPACE_BEFORE = frozenset([*".,;:!?)]}%-/'’", "'s"])
 _NO_SPACE_AFTER = frozenset("([{-/'’")
@@ -22,16 +24,18 @@ _NO_SPACE_AFTER = frozenset("([{-/'’")
 
 def is_iob(path: Path) -> bool:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        rows = [line.split() for line in file.read(4000).splitlines()[:-1] if line.strip() and line[0] != "#"]
+        rows = [line.split() for line in file.read(4000).splitlines() if line.strip() and line[0] != "#"]
     labelled = [row for row in rows if 1 < len(row) < 12 and _LABEL.fullmatch(row[-1])]
     return len(labelled) > len(rows) / 2
 
 
 def read_documents(path: Path) -> Iterator[list[Row]]:
-    """The rows of each document. `-DOCSTART-` or `# newdoc` starts one."""
+    """The rows of each document. `-DOCSTART-` or `# newdoc` starts one, and the first line may be a header."""
+    lines = read_text(path).splitlines()
+    numbered = all(_NUMBERED.match(line) for line in lines if line.strip() and not line.startswith("#"))
     rows: list[Row] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        cells = line.split()
+    for number, line in enumerate(lines, 1):
+        cells = line.split()[numbered:]
         label = _LABEL.fullmatch(cells[-1]) if cells else None
         if line.startswith(("-DOCSTART-", "# newdoc")):
             yield rows
@@ -40,7 +44,7 @@ def read_documents(path: Path) -> Iterator[list[Row]]:
             rows.append(("", "O"))
         elif label and len(cells) > 1:
             rows.append((cells[0], (label[1] or "O").upper()))
-        elif not label and not line.startswith("#"):
+        elif not label and number > 1 and not line.startswith("#"):
             raise InputError(f"{path}, line {number}: expected a token and then B, I or O, but found {line[:60]!r}")
     yield rows
 
@@ -50,8 +54,8 @@ def read_texts(path: Path) -> Iterator[tuple[str, list[Span]]]:
     documents = list(read_documents(path))
     if len(documents) == 1:
         rows = documents[0]
-        ends = [index for index, (token, _) in enumerate(rows) if not token]
-        documents = [rows[first:stop] for first, stop in pairwise([0, *ends[_SENTENCES::_SENTENCES], len(rows)])]
+        ends = [index for index, (token, _) in enumerate(rows) if not token and rows[index - 1][0]]
+        documents = [rows[first:stop] for first, stop in pairwise([0, *ends[_SENTENCES - 1 :: _SENTENCES], len(rows)])]
     return (text for text in map(as_text, documents) if text[0])
 
 
