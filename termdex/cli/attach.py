@@ -36,7 +36,7 @@ def attach(
     ] = False,
     ignore_versions: Annotated[
         bool,
-        Option("--ignore-versions", help="Update externally versioned documents too, which raises their versions."),
+        Option("--ignore-versions", help="Update externally versioned documents too, raising their versions."),
     ] = False,
     dry_run: DryRun = False,
 ) -> None:

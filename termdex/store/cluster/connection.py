@@ -62,7 +62,7 @@ class Connection:
 
         headers = {"content-type": "application/x-ndjson"} if isinstance(body, bytes) else {}
         if body is not None and not headers:
-            body = msgspec.json.encode(body)
+            body = encode(body)
         try:
             _, _, reply = self._pool().perform_request(method, path, params, body, headers=headers)
         except opensearchpy.SSLError as error:
@@ -119,10 +119,14 @@ class Connection:
         return kind(f"Cannot reach the cluster at {self.place}: {error.__cause__ or 'timed out'}")
 
 
+def encode(body: Any) -> bytes:
+    """Half a surrogate pair, as from a command line in another encoding, becomes "?"."""
+    return json.dumps(body, ensure_ascii=False).encode(errors="replace")
+
+
 def decode(text: str | msgspec.Raw, shape: Any) -> Any:
     try:
         return msgspec.json.decode(text, type=shape)
     except ValueError:
         # Another application's document may hold half a surrogate pair. One "?" for it keeps every offset.
-        mended = json.dumps(json.loads(text if isinstance(text, str) else bytes(text)), ensure_ascii=False)
-        return msgspec.json.decode(mended.encode(errors="replace"), type=shape)
+        return msgspec.json.decode(encode(json.loads(text if isinstance(text, str) else bytes(text))), type=shape)

@@ -23,11 +23,7 @@ def translate(query: Query, layout: Layout, keys_of: Callable[..., list[str]]) -
 
     filters = [has(term) for term in query.terms]
     must_not += [has(*query.not_terms)] if query.not_terms else []
-    if query.any_terms:
-        # Unlike `terms`, a `term` query scores by rarity.
-        keys = keys_of(*query.any_terms)
-        rare = [{"term": {layout.fields["terms"]: key}} for key in keys]
-        must.append(_any([*rare, {"terms": {layout.fields["aliases"]: keys}}]))
+    filters += [has(*query.any_terms)] if query.any_terms else []
     lists = {
         "language": query.languages,
         "categories": query.categories,
@@ -40,10 +36,14 @@ def translate(query: Query, layout: Layout, keys_of: Callable[..., list[str]]) -
     return {"bool": {"must": must, "filter": filters, "must_not": must_not}}
 
 
-def preferring(query: Json, layout: Layout, topics: list[str]) -> Json:
-    """The same papers, with those first that are about these keys."""
-    about = [{"terms": {layout.fields["topics"]: [key], "boost": _TOPIC_BONUS}} for key in topics]
-    return {"bool": {"must": query, "should": about}}
+def preferring(query: Json, layout: Layout, topics: list[str], rarities: dict[str, float]) -> Json:
+    """The same papers, ranked higher for being about one of `topics`, and by the rarity of each key that they have.
+
+    The weights are given outright, because servers differ in whether a keyword scores by its rarity.
+    """
+    bonuses = [{"terms": {layout.fields["topics"]: [key], "boost": _TOPIC_BONUS}} for key in topics]
+    bonuses += [{"terms": {layout.fields["terms"]: [key], "boost": rarity}} for key, rarity in rarities.items()]
+    return {"bool": {"must": query, "should": bonuses}}
 
 
 def order(query: Query, layout: Layout) -> list[Any]:

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
-from math import ceil
+from math import ceil, log1p
 
-import msgspec
 from msgspec import Struct
 
 from termdex.errors import InputError
 from termdex.paper import Paper
 from termdex.store.cluster import counting
+from termdex.store.cluster.connection import encode
 from termdex.store.cluster.hits import Place, Reply, search, walk
 from termdex.store.cluster.indexes import Indexes
 from termdex.store.cluster.layout import Json, Layout
@@ -92,7 +92,7 @@ class ClusterReader(Reader):
         place = decode_cursor(after, Place) if after else Place()
         if after and (len(place.sort) != len(sort) or not isinstance(place.sort[-1], int)):
             raise InputError("That cursor belongs to another search.")
-        ranked = preferring(matching, self._layout, self.keys_of(*query.terms))
+        ranked = preferring(matching, self._layout, self.keys_of(*query.terms), self._rarities(query.any_terms))
         body = place.request({"query": ranked, "sort": sort, "_source": self._layout.source}, size + 1)
         body |= {"size": min(body["size"], MAX_PAGE_SIZE), "track_total_hits": True}
         # Scores must not depend on a paper's shard, nor on which copy of it answers for the next page.
@@ -102,6 +102,11 @@ class ClusterReader(Reader):
         more = hits and (len(found) > size or len(reply.hits.hits) == MAX_PAGE_SIZE)
         cursor = encode_cursor(place.after(hits)) if more else None
         return reply.hits.total.value, list(map(self._layout.paper, hits)), cursor
+
+    def _rarities(self, terms: Sequence[str]) -> dict[str, float]:
+        counts = self.count_keys(Query(), self.keys_of(*terms))
+        papers = self.count(self.translate(Query())) if counts else 0
+        return {key: log1p(papers / count) for key, count in counts.items()}
 
     def _estimate(self, matching: Json, total: int, sizes: dict[str, int]) -> dict[str, Counts]:
         lots = min(LOTS, ceil(LOTS * max(_SAMPLE, _SAMPLE_PER_VALUE * max(sizes.values())) / total))
@@ -114,7 +119,7 @@ class ClusterReader(Reader):
 
     def _search_all(self, bodies: list[Json]) -> list[Reply]:
         header = {"allow_partial_search_results": False}
-        lines = msgspec.json.Encoder().encode_lines([line for body in bodies for line in (header, body)])
+        lines = b"".join(encode(line) + b"\n" for body in bodies for line in (header, body))
 
         def attempt() -> list[Reply]:
             replies: list[Reply] = self._cluster.send(

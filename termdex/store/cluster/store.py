@@ -128,9 +128,9 @@ class ClusterStore(Store):
         finally:
             self._cluster.close()
 
-    def __exit__(self, error_type: object, *_: object) -> None:
+    def __exit__(self, *error: object) -> None:
         # After a failure the cluster may be down, and what was written becomes searchable by itself.
-        self._has_written &= error_type is None
+        self._has_written &= error[0] is None
         self.close()
 
     def _candidates(self, query: Query, unless_tagged_with: str | None) -> Json:

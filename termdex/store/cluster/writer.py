@@ -45,7 +45,8 @@ class Writer:
         written = Written()
         mentions = Counter(name for write in writes for name in set(write.names()))
         late = next_revision() - _LATE
-        new, rest = [], []
+        new: list[Write] = []
+        rest: list[Write] = []
         for write in writes:
             names = set(write.names())
             alone = all(mentions[name] == 1 for name in names)
