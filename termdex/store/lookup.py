@@ -39,16 +39,16 @@ def _defined_as(table: TermTable, short: str) -> Counts:
 
 
 def suggest(table: TermTable, typed: str, size: int) -> list[FacetValue]:
-    typed = " ".join(typed[:_LONGEST_PREFIX].split())
+    typed = " ".join(typed[:_LONGEST_PREFIX].encode(errors="replace").decode().split())
     if not typed or not size:
         return []
-    prefixes = [prefix for prefix in dict.fromkeys([fold(typed), *possible_keys(typed)]) if prefix]
+    prefixes = [prefix for prefix in dict.fromkeys([fold(typed), *possible_keys(typed)]) if fold(prefix)]
     vocabulary = table.vocabulary()
     keys = [key for prefix in prefixes for key in vocabulary.matching(fold(prefix), size)]
     if len(set(keys)) < size:
         # Few common terms start so, which makes it cheap to go through all the rare ones that do.
-        keys += [key for prefix in prefixes for key in table.reader.starting_with("terms", prefix, size)]
+        keys += [key for prefix in prefixes for key in table.reader.starting_with("topics", prefix, size)]
     defined = list(_defined_as(table, typed))[: max(1, size // 3)]
-    counts = table.counts([*defined, *keys])
+    counts = table.counts([*defined, *keys, *prefixes])
     ranked = dict.fromkeys([*defined, *most_frequent(counts, size)])
     return table.labelled({key: counts[key] for key in list(ranked)[:size] if counts[key]})

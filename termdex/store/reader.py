@@ -73,7 +73,7 @@ class Reader(ABC):
 
     @abstractmethod
     def starting_with(self, field: str, prefix: str, size: int) -> Counts:
-        """The most frequent values of "terms" or "abbreviations" that start with a prefix, with exact counts."""
+        """The most frequent values of "topics" or "abbreviations" that start with a prefix, with exact counts."""
 
     @abstractmethod
     def scan(self, query: Query) -> Iterator[Paper]:

@@ -34,12 +34,12 @@ def best_label(key: str, spellings: Counter[str]) -> str:
 
 
 class Vocabulary:
-    """The collection's most frequent topics, to be found by the start of any of their words."""
+    """The collection's most frequent terms, to be found by the start of any of their words."""
 
     def __init__(self, reader: Reader, generation: Hashable) -> None:
         started = time.monotonic()
         self.generation = generation
-        self._counts = reader.find(Query(), 0, None, {"topics": _VOCABULARY_SIZE}).counts["topics"]
+        self._counts = reader.find(Query(), 0, None, {"terms": _VOCABULARY_SIZE}).counts["terms"]
         self._endings = sorted(
             (" ".join(words[start:]), key)
             for key in self._counts

@@ -1,11 +1,11 @@
 """How a paper is laid out in tantivy. Any change here is a new `FORMAT`."""
 
-import hashlib
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 from tantivy import Document, Filter, Schema, SchemaBuilder, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from termdex.paper import TEXT_FIELDS, Paper
 from termdex.store import fields
@@ -16,11 +16,23 @@ FORMAT = 1
 # Each paper has the lots from 1 up to some n, so that lot n is a fixed random sample of one paper in 2**n.
 LOTS = 12
 
+# These are indexed as 64-bit hashes: tantivy writes, merges and counts numbers many times faster than text.
+HASHED: dict[str, Callable[[Paper], Iterable[str]]] = {
+    "terms": lambda paper: [term.key for term in paper.terms],
+    "topics": lambda paper: fields.topics(paper.terms),
+    "aliases": lambda paper: fields.aliases(paper.terms),
+    "identifiers": lambda paper: paper.identifiers,
+    "language": lambda paper: [paper.language],
+    "categories": lambda paper: paper.categories,
+    "venue": lambda paper: [paper.venue],
+    "authors": lambda paper: paper.authors,
+    "tagged_with": lambda paper: [paper.tagged_with],
+}
+# These are also indexed as text, in a field named NAME_text, to be found by prefix.
+_SPELT = {"topics": fields.topics, "abbreviations": fields.abbreviations}
+
 _STEMMERS = {"en": "english", "fr": "french", "nl": "dutch", "other": None}
-_COUNTED = ("terms", "topics", "language", "categories", "venue", "authors", "tagged_with")
-_FOUND = ("id", "identifiers", "aliases", "abbreviations", "lot")
 _LONGEST_WORD = 255
-_LONGEST_VALUE = 2_000
 _SERIAL_BITS = 44
 
 
@@ -59,8 +71,11 @@ def _schema() -> Schema:
     for language in _STEMMERS:
         for field in TEXT_FIELDS:
             builder.add_text_field(f"{field}_{language}", tokenizer_name=language)
-    for name in (*_COUNTED, *_FOUND):
-        builder.add_text_field(name, fast=name in _COUNTED, tokenizer_name="raw", index_option="basic")
+    for name in ("id", *(f"{field}_text" for field in _SPELT)):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in HASHED:
+        builder.add_unsigned_field(name, indexed=True, fast=name not in ("aliases", "identifiers"))
+    builder.add_unsigned_field("lot", indexed=True)
     builder.add_integer_field("year", fast=True)
     builder.add_unsigned_field("serial", fast=True)
     builder.add_unsigned_field("age", fast=True)
@@ -71,46 +86,37 @@ def _schema() -> Schema:
 SCHEMA = _schema()
 
 
-def token(value: str) -> str:
-    """A value as it is indexed and looked up: tantivy would drop a very long one, and refuses broken Unicode."""
-    data = value.encode(errors="replace")
-    if len(value) <= _LONGEST_VALUE:
-        return data.decode()
-    return f"{data.decode()[:100]}… {hashlib.sha256(data).hexdigest()}"
+def hashed(value: str) -> int:
+    return xxh3_64_intdigest(value.encode(errors="surrogatepass"))
+
+
+def id_token(name: str) -> str:
+    """An id as it is indexed: of one length, and twice as wide as other hashes since a clash would lose a paper."""
+    return xxh3_128_hexdigest(name.encode(errors="surrogatepass"))
 
 
 def to_document(paper: Paper, record: Record) -> Document:
     document = Document()
-    add = document.add_text
-
-    def add_all(field: str, values: Iterable[str]) -> None:
-        # tantivy would count a repeated value twice.
-        for value in set(values):
-            if value:
-                add(field, value if len(value) <= _LONGEST_VALUE else token(value))
-
+    add_text, add_number = document.add_text, document.add_unsigned
     language = paper.language if paper.language in _STEMMERS else "other"
-    add(f"title_{language}", paper.title)
-    add(f"abstract_{language}", paper.abstract)
-    add("id", token(paper.id))
-    add("tagged_with", paper.tagged_with)
-    add_all("identifiers", paper.identifiers)
-    add_all("terms", [term.key for term in paper.terms])
-    add_all("topics", fields.topics(paper.terms))
-    add_all("aliases", fields.aliases(paper.terms))
-    add_all("abbreviations", fields.abbreviations(paper.terms))
-    add_all("language", [paper.language])
-    add_all("categories", paper.categories)
-    add_all("venue", [paper.venue])
-    add_all("authors", paper.authors)
-    luck = zlib.crc32(paper.id.encode()) * 2654435761 % 2**32
-    for lot in range(1, min(32 - luck.bit_length(), LOTS) + 1):
-        add("lot", str(lot))
+    add_text(f"title_{language}", paper.title)
+    add_text(f"abstract_{language}", paper.abstract)
+    add_text("id", id_token(paper.id))
+    for field, values_of in HASHED.items():
+        # tantivy would count a repeated value twice.
+        for value in set(values_of(paper)):
+            if value:
+                add_number(field, xxh3_64_intdigest(value.encode()))
+    for field, spellings_of in _SPELT.items():
+        for value in spellings_of(paper.terms):
+            add_text(f"{field}_text", value)
+    for lot in range(1, min(64 - hashed(paper.id).bit_length(), LOTS) + 1):
+        add_number("lot", lot)
     if paper.year is not None:
         document.add_integer("year", paper.year)
     years_back = MAX_YEAR - (-MAX_YEAR if paper.year is None else paper.year)
-    document.add_unsigned("age", years_back << _SERIAL_BITS | record.serial)
-    document.add_unsigned("serial", record.serial)
+    add_number("age", years_back << _SERIAL_BITS | record.serial)
+    add_number("serial", record.serial)
     document.add_bytes("record", msgspec.msgpack.encode(record))
     return document
 

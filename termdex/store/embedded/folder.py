@@ -36,6 +36,8 @@ class Folder:
         self.location = location
         self.path = location.absolute() / name
         self.revisions = self.path / "revisions.sqlite"
+        # The values behind the hashes that searches have met.
+        self.names: dict[int, str] = {}
         self._papers = self.path / "papers"
         self._lock = threading.Lock()
         self._seen: tuple[bytes, Searcher] | None = None

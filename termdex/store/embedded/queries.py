@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from tantivy import FieldType, Occur
 from tantivy import Query as Match
 
-from termdex.store.embedded.documents import SCHEMA, analyzers, token
+from termdex.store.embedded.documents import SCHEMA, analyzers, hashed, id_token
 from termdex.store.query import Query
 from termdex.store.syntax import parse
 
@@ -13,13 +13,20 @@ _BOOSTS = {"title": 2.0, "abstract": 1.0}
 
 
 def having(field: str, *values: str) -> Match:
-    """Any of the values, scored by rarity."""
-    return _any(Match.term_query(SCHEMA, field, token(value), "basic") for value in values)
+    """Any of the values of a hashed field, scored by rarity."""
+    return _any(numbered(field, hashed(value)) for value in values)
 
 
-def having_any(field: str, values: Iterable[str]) -> Match:
-    """Any of many values."""
-    return Match.term_set_query(SCHEMA, field, [token(value) for value in values])
+def numbered(field: str, number: int) -> Match:
+    return Match.term_query(SCHEMA, field, number, "basic")
+
+
+def spelt(field: str, value: str) -> Match:
+    return Match.term_query(SCHEMA, f"{field}_text", value, "basic")
+
+
+def with_ids(ids: Iterable[str]) -> Match:
+    return Match.term_set_query(SCHEMA, "id", [id_token(name) for name in ids])
 
 
 def both(first: Match, second: Match) -> Match:
@@ -37,6 +44,12 @@ def above(field: str, value: int) -> Match:
 def is_scored(query: Query) -> bool:
     """Whether the text or `any_terms` rank the hits."""
     return bool(query.any_terms) or any(not clause.excluded for clause in parse(query.text))
+
+
+def has_phrase(query: Query) -> bool:
+    """Whether matching must read positions, which makes it many times slower."""
+    split = analyzers()["other"].analyze
+    return any(len(split(phrase)) > 1 for clause in parse(query.text) for phrase in clause.phrases)
 
 
 def to_match(query: Query, keys_of: Callable[..., list[str]]) -> Match:

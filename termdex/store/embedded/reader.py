@@ -10,16 +10,14 @@ from tantivy import Query as Match
 from termdex.paper import Paper
 from termdex.store.cursors import decode_cursor, encode_cursor
 from termdex.store.embedded import queries
-from termdex.store.embedded.documents import LOTS, Record, to_record, token
+from termdex.store.embedded.documents import Record, hashed, to_record
 from termdex.store.embedded.folder import Folder
+from termdex.store.embedded.tally import Tally, count
 from termdex.store.facets import most_frequent
 from termdex.store.query import Query
 from termdex.store.reader import Counts, Page, Reader, shown
 
 _SCAN_PAGE = 20_000
-# Candidates for the term facet come from a random sample of at least this many of the matching papers.
-_SAMPLES = {"terms": 2_500, "topics": 20_000}
-_VALUES_PER_SEGMENT = 1_000
 
 _Position = Annotated[int, Meta(ge=0, le=2**62)]
 
@@ -27,6 +25,7 @@ _Position = Annotated[int, Meta(ge=0, le=2**62)]
 class EmbeddedReader(Reader):
     def __init__(self, folder: Folder) -> None:
         self._explaining = folder.explaining
+        self._names = folder.names
         with folder.explaining("read"):
             self._commit, self._searcher = folder.latest()
 
@@ -38,7 +37,7 @@ class EmbeddedReader(Reader):
 
     def count(self, match: Match) -> int:
         with self._explaining("read"):
-            return int(self._searcher.search(match, 1, order_by_field="serial").count)  # type: ignore[attr-defined]
+            return count(self._searcher, match)
 
     def find(self, query: Query, size: int, after: str | None, fields: Mapping[str, int]) -> Page:
         match = self.match(query)
@@ -47,7 +46,7 @@ class EmbeddedReader(Reader):
                 total, addresses, place = self._by_score(query, match, size, after)
             else:
                 total, addresses, place = self._by_age(match, size, after)
-            counts = self.frequent(match, total, fields)
+            counts = self._tally(query).frequent(total, fields)
             return Page(total, self._papers(addresses), encode_cursor(place) if place else None, counts)
 
     def _by_score(self, query: Query, match: Match, size: int, after: str | None) -> tuple[int, list[DocAddress], Any]:
@@ -72,42 +71,14 @@ class EmbeddedReader(Reader):
         place = ("age", hits[size - 1][0]) if 0 < size < len(hits) else None
         return self.count(match) if after else found.count, [address for _, address in hits[:size]], place
 
-    def frequent(self, match: Match, total: int, fields: Mapping[str, int]) -> dict[str, Counts]:
-        """The most frequent values among the `total` papers that match."""
-        lots = {
-            field: min(max((total // _SAMPLES.get(field, total + 1)).bit_length() - 1, 0), LOTS) for field in fields
-        }
-        counts: dict[str, Counts] = {}
-        for lot in set(lots.values()):
-            sample = queries.both(match, queries.having("lot", str(lot))) if lot else match
-            sizes = {field: size for field, size in fields.items() if lots[field] == lot}
-            for field, found in self._tally(sample, sizes).items():
-                counts[field] = {value: count << lot for value, count in found.items()}
-        return counts
-
-    def _tally(self, match: Match, sizes: Mapping[str, int]) -> dict[str, Counts]:
-        # Each segment reports its own top values only, so a sum can fall short: those are counted again.
-        wanted = {
-            field: {"size": size if field in _SAMPLES else 3 * size, "segment_size": max(size, _VALUES_PER_SEGMENT)}
-            for field, size in sizes.items()
-        }
-        counts, inexact = self._aggregate(match, wanted)
-        again = {field: _only(counts[field]) for field in inexact if field not in _SAMPLES and field != "year"}
-        if again:
-            counts |= self._aggregate(match, again)[0]
-        return {field: most_frequent(counts[field], size) for field, size in sizes.items()}
-
-    def _aggregate(self, match: Match, options: Mapping[str, dict[str, Any]]) -> tuple[dict[str, Counts], list[str]]:
-        request = {field: {"terms": {"field": field, **settings}} for field, settings in options.items()}
-        with self._explaining("read"):
-            reply = self._searcher.aggregate(match, request)
-        counts = {field: {row["key"]: row["doc_count"] for row in reply[field]["buckets"]} for field in options}
-        return counts, [field for field in options if reply[field].get("doc_count_error_upper_bound")]
-
     def count_keys(self, query: Query, keys: Sequence[str]) -> Counts:
-        if query == Query():
-            return {key: self.count(queries.having("terms", key)) for key in keys}
-        return self._aggregate(self.match(query), {"terms": _only(keys)})[0]["terms"]
+        with self._explaining("read"):
+            counts = self._tally(query).recount("terms", map(hashed, keys))
+        return {key: counts[hashed(key)] for key in keys}
+
+    def _tally(self, query: Query) -> Tally:
+        match = None if query == Query() else self.match(query)
+        return Tally(self._searcher, self._names, match, queries.has_phrase(query))
 
     def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
         match = self.match(query)
@@ -120,8 +91,8 @@ class EmbeddedReader(Reader):
     def starting_with(self, field: str, prefix: str, size: int) -> Counts:
         with self._explaining("read"):
             # The dictionary's own counts include deleted papers.
-            values = self._searcher.terms_with_prefix(field, token(prefix), limit=2 * size)
-        counts = {value: count for value, _ in values if (count := self.count(queries.having(field, value)))}
+            values = self._searcher.terms_with_prefix(f"{field}_text", prefix, limit=2 * size)
+        counts = {value: count for value, _ in values if (count := self.count(queries.spelt(field, value)))}
         return most_frequent(counts, size)
 
     def scan(self, query: Query) -> Iterator[Paper]:
@@ -148,8 +119,3 @@ class EmbeddedReader(Reader):
 
     def _papers(self, addresses: Iterable[DocAddress]) -> list[Paper]:
         return [shown(to_record(self._searcher.doc(address)).decode()) for address in addresses]
-
-
-def _only(values: Iterable[str]) -> dict[str, Any]:
-    listed = list(values)
-    return {"include": listed, "size": len(listed), "segment_size": len(listed)}

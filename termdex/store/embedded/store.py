@@ -41,8 +41,8 @@ class EmbeddedStore(Store):
 
     def get(self, identifier: str) -> Paper | None:
         reader = self.reader()
-        fields = ("id", "identifiers")
-        return next((paper for field in fields for paper in reader.first(queries.having(field, identifier), 1)), None)
+        matches = queries.with_ids([identifier]), queries.having("identifiers", identifier)
+        return next((paper for match in matches for paper in reader.first(match, 1)), None)
 
     def count(self, query: Query, unless_tagged_with: str | None = None) -> int:
         reader = self.reader()
@@ -69,7 +69,7 @@ class EmbeddedStore(Store):
             with self._writing() as writer:
                 for name, entry in changed.items():
                     writer.save(name, entry, held.get(name, NOTHING), bodies.get(id(entry.paper)))
-                writer.commit_if_full()
+                writer.commit_if_due()
         return replace(written, failed=failed)
 
     def update_terms(self, papers: Sequence[Stored]) -> Written:
@@ -87,7 +87,7 @@ class EmbeddedStore(Store):
                     written.replaced += 1
                 else:
                     written.outdated += 1
-            writer.commit_if_full()
+            writer.commit_if_due()
         return written
 
     def commit(self) -> None:
@@ -113,17 +113,15 @@ class EmbeddedStore(Store):
             self._folder.save(replace(self._folder.settings(), wanted_fingerprint=fingerprint))
 
     def status(self) -> dict[str, Any]:
-        reader, everything = self.reader(), Match.all_query()
-        papers = reader.count(everything)
-        counts = reader.frequent(everything, papers, dict.fromkeys(("language", "tagged_with"), _STATUS_VALUES))
+        page = self.reader().find(Query(), 0, None, dict.fromkeys(("language", "tagged_with"), _STATUS_VALUES))
         return {
             "kind": "embedded",
             "location": str(self._folder.location),
             "index": self._folder.path.name,
             "format": FORMAT,
-            "papers": papers,
-            "languages": counts["language"],
-            "fingerprints": counts["tagged_with"],
+            "papers": page.total,
+            "languages": page.counts["language"],
+            "fingerprints": page.counts["tagged_with"],
             "wanted_fingerprint": self.wanted_fingerprint(),
         }
 

@@ -8,7 +8,6 @@ import logging
 import sqlite3
 import time
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import msgspec
@@ -16,20 +15,19 @@ from tantivy import IndexWriter
 
 from termdex.errors import StoreError
 from termdex.store.embedded import queries
-from termdex.store.embedded.documents import Record, to_document, token
+from termdex.store.embedded.documents import Record, id_token, to_document
 from termdex.store.embedded.folder import Folder
 from termdex.store.embedded.reader import EmbeddedReader
 from termdex.store.writes import Entry, Write
 
 WAIT_SECONDS = 20.0
 
-_HEAP = 64_000_000
-_COMMIT_BYTES = 24_000_000
-_BYTES_PER_DELETION = 500
+_HEAP = 96_000_000
+_COMMIT_SECONDS = 5.0
 _TABLE = """CREATE TABLE IF NOT EXISTS revisions (
     name TEXT PRIMARY KEY, revision INTEGER, abstract_revision INTEGER, deleted INTEGER) WITHOUT ROWID"""
 
-# What is committed or waits to be, under one id: the record if there is a paper, and the entry.
+# What is under one id: the record if there is a paper, and the entry.
 Held = tuple[Record | None, Entry]
 NOTHING: Held = None, Entry()
 
@@ -44,22 +42,20 @@ class Writer:
         self._serial = self._reader.last_serial()
         self._db = sqlite3.connect(folder.revisions, check_same_thread=False)
         self._db.execute(_TABLE)
-        self._pending: dict[str, Record | None] = {}
-        self._pending_owners: defaultdict[str, list[str]] = defaultdict(list)
-        self._pending_bytes = 0
+        # The ids and identifiers of the papers that wait for a commit, and since when.
+        self._pending: set[str] = set()
+        self._pending_since = 0.0
 
     def held(self, ids: Iterable[str], identifiers: Iterable[str] = (), deleted: Sequence[str] = ()) -> dict[str, Held]:
         """What is under the ids, the markers under the identifiers, and the papers that have a `deleted` identifier."""
-        ids = {*ids, *(owner for name in deleted for owner in self._pending_owners.get(name, ()))}
-        found = list(self._reader.records(queries.having_any("id", ids)))
+        ids = set(ids)
+        if not ids.isdisjoint(self._pending):
+            self.commit()
+        found = list(self._reader.records(queries.with_ids(ids)))
         if deleted:
-            found += self._reader.records(queries.having_any("identifiers", deleted))
-        papers = {paper.id: (record, paper) for record, paper in found if paper.id not in self._pending}
-        papers |= {name: (record, record.decode()) for name in ids if (record := self._pending.get(name))}
-
+            found += self._reader.records(queries.having("identifiers", *deleted))
         held: dict[str, Held] = {
-            name: (record, Entry(paper, record.revision, record.abstract_revision))
-            for name, (record, paper) in papers.items()
+            paper.id: (record, Entry(paper, record.revision, record.abstract_revision)) for record, paper in found
         }
         names = list({*ids, *identifiers, *held})
         for start in range(0, len(names), 500):
@@ -79,28 +75,29 @@ class Writer:
     def save(self, name: str, entry: Entry, held: Held, json: bytes | None = None) -> None:
         """Put an entry in place of what is held. `json` spares encoding its paper again."""
         old, before = held
-        if old and entry.paper != before.paper:
-            self._index.delete_documents_by_term("id", token(name))
-            self._pending[name] = None
-            self._pending_bytes += _BYTES_PER_DELETION
-        if entry.paper is None or entry.paper == before.paper:
+        changed = entry.paper != before.paper
+        if changed:
+            if not self._pending:
+                self._pending_since = time.monotonic()
+            self._pending.add(name)
+            if old:
+                self._index.delete_documents_by_term("id", id_token(name))
+        if entry.paper and changed:
+            json = json or msgspec.json.encode(entry.paper)
+            self._serial += 1
+            serial = old.serial if old else self._serial
+            record = Record(serial, entry.revision, entry.abstract_revision, json, zlib.crc32(json))
+            self._index.add_document(to_document(entry.paper, record))
+            self._pending.update(entry.paper.identifiers)
+        else:
             row = name, entry.revision, entry.abstract_revision, entry.paper is None
             self._db.execute("REPLACE INTO revisions VALUES (?, ?, ?, ?)", row)
-            return
-        json = json or msgspec.json.encode(entry.paper)
-        self._serial += 1
-        serial = old.serial if old else self._serial
-        record = self._pending[name] = Record(serial, entry.revision, entry.abstract_revision, json, zlib.crc32(json))
-        self._pending_bytes += len(json)
-        for identifier in entry.paper.identifiers:
-            self._pending_owners[identifier].append(name)
-        self._index.add_document(to_document(entry.paper, record))
 
     def has_pending(self) -> bool:
         return bool(self._pending) or self._db.in_transaction
 
-    def commit_if_full(self) -> None:
-        if self._pending_bytes > _COMMIT_BYTES:
+    def commit_if_due(self) -> None:
+        if self._pending and time.monotonic() - self._pending_since > _COMMIT_SECONDS:
             self.commit()
 
     def commit(self) -> None:
@@ -109,8 +106,6 @@ class Writer:
             self._index.commit()
             self._reader = EmbeddedReader(self._folder)
             self._pending.clear()
-            self._pending_owners.clear()
-            self._pending_bytes = 0
         self._db.commit()
 
     def close(self) -> None:
