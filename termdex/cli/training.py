@@ -54,7 +54,7 @@ def train(
     """Train a model for your own field, which any command then takes with --model."""
     from termdex.tagging.manifest import check_destination
     from termdex.training.card import score_table
-    from termdex.training.corpora import read_corpora, read_unlabelled
+    from termdex.training.corpora import read_corpora, read_examples
     from termdex.training.run import train_model
 
     crf_only = {"--lexicon": lexicon, "--frequency": frequency}
@@ -66,7 +66,7 @@ def train(
     corpora = [corpus for path in data for corpus in read_corpora(path, how)]
     job = Job(
         say=say,
-        unlabelled=[text for path in unlabelled or () for text in read_unlabelled(path, how.language, say)],
+        unlabelled=[text for path in unlabelled or () for text in read_examples(path, language=how.language, say=say)],
         preset=preset,
         seed=seed,
         epochs=epochs,

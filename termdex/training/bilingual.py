@@ -66,6 +66,7 @@ def _edict(path: Path) -> Iterator[tuple[str, str]]:
 
 def _table(path: Path, words: set[str]) -> list[tuple[str, str]]:
     """The column that shares more words with the texts is taken for their language."""
-    pairs = [(row[0], row[1]) for row in read_rows(path) if len(row) > 1]
+    rows = ([cell for cell in row if any(map(str.isalpha, cell))] for row in read_rows(path))
+    pairs = [(row[0], row[1]) for row in rows if len(row) > 1]
     left, right = (len(words & {word for pair in pairs for word in pair[side].lower().split()}) for side in (0, 1))
     return pairs if left >= right else [(second, first) for first, second in pairs]

@@ -59,7 +59,7 @@ def tagging_with(tagger: Tagger) -> Extractor:
 
 def _paper(example: Example) -> Paper:
     title, _, abstract = example.text.partition("\n\n")
-    if example.style == "keywords" and title:
+    if example.style in ("keywords", "list") and title:
         return Paper(title=title, abstract=abstract, language=example.language)
     return Paper(abstract=example.text, language=example.language)
 

@@ -91,7 +91,11 @@ def test_brat_keeps_nested_terms_and_survives_other_line_ends(tmp_path, line_end
 
 @pytest.mark.parametrize(
     "content",
-    ["heart valve\nstent\n", "Term;Count\r\n\r\nheart valve;2\r\nstent;1\r\n", "stent\nheart valve".encode("utf-16")],
+    [
+        "heart valve\nstent\n",
+        "My list\r\nNo;Term\r\n\r\n1;heart valve\r\n2;stent\r\n",
+        "stent\nheart valve".encode("utf-16"),
+    ],
 )
 def test_texts_with_a_term_list(tmp_path, content):
     write(tmp_path, {"terms.txt": content, "a.txt": "Heart valves and the term stents."})

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from termdex.errors import InputError
 from termdex.ingest.readers import read
+from termdex.ingest.readers.files import files_at
 from termdex.tagging.language import language_of
 from termdex.training.corpora import acter, brat, coastterm, iob, rdtec, term_lists
-from termdex.training.corpora.files import files_under, read_text
+from termdex.training.corpora.files import files_under
 from termdex.training.corpora.papers import paper_examples
 from termdex.training.example import Example, Span
 
@@ -51,17 +52,12 @@ def read_corpora(path: Path, how: Reading) -> list[Corpus]:
     name = "/".join(path.resolve().parts[-2:]) if path.is_dir() else path.name
     corpus = Corpus(name if how.split is None else f"{name} ({how.split})", [])
     terms = how.terms or term_lists.list_in(path)
-    corpus.examples = list(_texts(path, how, terms) if terms else _labelled(path, how))
+    corpus.examples = list(_papers(path, how, terms) if terms else _labelled(path, how))
     if not corpus.examples:
         raise InputError(f"{path} holds no texts")
     if terms:
         corpus.term_lists["term list"] = term_lists.label(corpus.examples, terms)
     return [corpus]
-
-
-def read_unlabelled(path: Path, language: str, say: Callable[[str], None]) -> list[Example]:
-    """Plain text files or papers, whatever labels they may have."""
-    return list(_texts(path, Reading(language=language, say=say)))
 
 
 def _acter_corpus(domain: Path) -> Corpus:
@@ -88,15 +84,9 @@ def _labelled(path: Path, how: Reading) -> Iterator[Example]:
         yield from _papers(path, how)
 
 
-def _texts(path: Path, how: Reading, term_list: Path | None = None) -> Iterator[Example]:
-    """The text files of a folder, each as one text; or else papers."""
-    files = [] if how.format else files_under(path, ".txt")
-    files = [file for file in files if not (term_list and file.samefile(term_list))]
-    return (_example(file.stem, read_text(file), [], "text", how) for file in files) if files else _papers(path, how)
-
-
-def _papers(path: Path, how: Reading) -> Iterator[Example]:
-    records = read([path], format=how.format, columns=how.columns, encoding=how.encoding)
+def _papers(path: Path, how: Reading, term_list: Path | None = None) -> Iterator[Example]:
+    files = [file for file in files_at(path) if not (term_list and file.samefile(term_list))]
+    records = read(files, format=how.format, columns=how.columns, encoding=how.encoding)
     return paper_examples(records, how.split, how.language, how.say)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from pathlib import Path
 
 from termdex.errors import InputError
@@ -19,10 +20,10 @@ def read_text(path: Path) -> str:
 
 
 def read_rows(path: Path) -> list[list[str]]:
-    """The filled cells of each row of a table, parted by tabs, semicolons or commas; or of each line of a list."""
+    """The cells of each filled row of a table, parted by tabs, semicolons or commas; or of each line of a list."""
     with path.open("rb") as file:
         try:
-            text = "".join(Source(str(path), file, {}, None).blocks())
+            text = unicodedata.normalize("NFC", "".join(Source(str(path), file, {}, None).blocks()))
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
     lines = [line for line in text.splitlines() if line.strip()]
@@ -31,7 +32,7 @@ def read_rows(path: Path) -> list[list[str]]:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=next(marks, "\t"), strict=True))
     except csv.Error as error:
         raise InputError(f"{path} is not a well-formed table: {error}") from error
-    return [cells for row in rows if (cells := [cell.strip() for cell in row if cell.strip()])]
+    return [cells for row in rows if any(cells := [" ".join(cell.split()) for cell in row])]
 
 
 def files_under(path: Path, *suffixes: str) -> list[Path]:

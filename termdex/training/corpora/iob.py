@@ -35,8 +35,8 @@ def read_documents(path: Path) -> Iterator[list[Row]]:
     numbered = all(_NUMBERED.match(line) for line in lines if line.strip() and not line.startswith("#"))
     rows: list[Row] = []
     for number, line in enumerate(lines, 1):
-        cells = line.split()[numbered:]
-        label = _LABEL.fullmatch(cells[-1]) if cells else None
+        cells = line.strip().split("\t" if "\t" in line.strip() else None)[numbered:]
+        label = _LABEL.fullmatch(cells[-1].strip()) if cells else None
         if line.startswith(("-DOCSTART-", "# newdoc")):
             yield rows
             rows = []
