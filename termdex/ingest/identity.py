@@ -79,3 +79,9 @@ def _content_hash(paper: Paper) -> str:
         parts += [paper.venue, paper.url, *paper.authors]
     content = "\0".join(" ".join(clean(part).casefold().split()) for part in parts)
     return "hash:" + hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
+
+
+def arxiv_year(arxiv: str) -> int:
+    """The year of a preprint's first version, with which the number in its identifier starts."""
+    year = int(arxiv.removeprefix("arxiv:").rpartition("/")[2][:2])
+    return year + (1900 if year > 90 else 2000)

@@ -3,37 +3,48 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+import msgspec
+
 from termdex.errors import InputError
-from termdex.ingest.readers import json_files
 from termdex.ingest.readers.fields import FIELDS
-from termdex.ingest.readers.files import check_path, files_at, opened
+from termdex.ingest.readers.files import contents, files_at, name_of
+from termdex.ingest.readers.formats import FORMATS, format_named, read_source
 from termdex.ingest.readers.json_records import paper_from_json
 from termdex.ingest.readers.source import Record, Source
+from termdex.ingest.readers.text import UNREADABLE
+from termdex.paper import Reject
 
 __all__ = ["FORMATS", "paper_from_json", "parse_columns", "read", "read_placed"]
 
-FORMATS = ("json",)
 Paths = str | Path | Iterable[str | Path]
+Located = tuple[str, str, Record]
 
 
 def read(
     paths: Paths, *, format: str | None = None, columns: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> Iterator[Record]:
+    """The papers, deletions and rejects in files and folders, or on standard input ("-"), in order.
+
+    Papers have their ids; their titles and abstracts are not yet cleaned. `columns` maps fields to the columns or
+    JSON keys that hold them. A wrong argument raises InputError at once; trouble inside a file comes as a Reject.
+    """
     return (record for _, _, record in read_placed(paths, format=format, columns=columns, encoding=encoding))
 
 
 def read_placed(
     paths: Paths, *, format: str | None = None, columns: Mapping[str, str] | None = None, encoding: str | None = None
-) -> Iterator[tuple[str, str, Record]]:
-    given = [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
-    for path in given:
-        check_path(path)
-    return (
-        (str(file), place, record)
-        for path in given
-        for file in files_at(path)
-        for place, record in json_files.read(Source(str(file), opened(file), columns or {}, encoding))
-    )
+) -> Iterator[Located]:
+    """As `read`, with each record's file and its place there."""
+    files = [file for path in ([paths] if isinstance(paths, str | Path) else paths) for file in files_at(Path(path))]
+    format = format_named(format) if format else None
+    columns = columns or {}
+    if unknown := columns.keys() - FIELDS:
+        raise InputError(f"there is no field {min(unknown)!r}; --column takes {', '.join(FIELDS)}")
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"there is no text encoding {encoding!r}; try one such as utf-8 or cp1252") from None
+    return (located for file in files for located in _read_file(file, format, columns, encoding))
 
 
 def parse_columns(pairs: Iterable[str] | None) -> dict[str, str]:
@@ -41,7 +52,40 @@ def parse_columns(pairs: Iterable[str] | None) -> dict[str, str]:
     columns = {}
     for pair in pairs or ():
         field, _, name = pair.partition("=")
-        if not name or field not in FIELDS:
+        if not name:
             raise InputError(f"--column takes FIELD=NAME, as in abstract=Summary, not {pair!r}")
-        columns[field] = name
+        columns[field.strip().lower()] = name
     return columns
+
+
+def _read_file(path: Path, format: str | None, columns: Mapping[str, str], encoding: str | None) -> Iterator[Located]:
+    try:
+        for name, stream in contents(path):
+            yield from _read_source(Source(name, stream, columns, encoding), format)
+    except Exception as error:
+        yield _failure(name_of(path), "", error)
+
+
+def _read_source(source: Source, format: str | None) -> Iterator[Located]:
+    place = ""
+    try:
+        for place, record in read_source(source, format):
+            if source.decoder.met_unreadable and UNREADABLE in (text := msgspec.json.encode(record).decode()):
+                cause = f"the record is not valid {source.decoder.encoding} text; if the file is not, pass --encoding"
+                text = record.record if isinstance(record, Reject) else text
+                record = source.reject(place, cause, text.replace(UNREADABLE, "\ufffd"))[1]
+            yield source.name, place, record
+    except Exception as error:
+        yield _failure(source.name, place, error)
+
+
+def _failure(name: str, last_place: str, error: Exception) -> Located:
+    """Each decompressor and parser has errors of its own, and none may stop the files that follow."""
+    if isinstance(error, InputError):
+        cause = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        cause = error.strerror
+    else:
+        cause = f"the file is truncated or damaged ({error or type(error).__name__})"
+    place = f"after {last_place}" if last_place else "whole file"
+    return name, place, Reject(name, place, cause)

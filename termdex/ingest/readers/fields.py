@@ -11,7 +11,7 @@ from termdex.ingest.readers import values
 from termdex.ingest.readers.limits import MAX_ID_BYTES
 from termdex.paper import TEXT_FIELDS, Paper
 
-SCHEMES = ("doi", "pmid", "arxiv", "pmcid", "openalex", "wos", "scopus", "s2")
+SCHEMES = ("doi", "pmid", "arxiv", "pmcid", "openalex", "scopus", "s2")
 FIELDS = (
     *("id", "title", "abstract", "language", "year", "authors", "categories", "keywords", "venue", "type", "url"),
     *("identifiers", *SCHEMES),
@@ -29,13 +29,19 @@ class Layout:
         by_name: dict[str, str] = {}
         for key in keys:
             by_name.setdefault(values.plain(key), key)
+        # A column that the user names for one field is not also the usual place of another.
+        taken = {values.plain(name) for name in columns.values()}
+        free = {name: key for name, key in by_name.items() if name not in taken}
         self.places: dict[str, list[tuple[str, list[str]]]] = {}
         for field in FIELDS:
-            wanted = names.get(field, "").split(", ")
-            if field in columns:
-                wanted = [columns[field]] if self._find(columns[field], by_name) else wanted
-            if places := [place for name in wanted if name and (place := self._find(name, by_name))]:
-                self.places[field] = places
+            named = self._find(columns[field], by_name) if field in columns else None
+            usual = [place for name in names.get(field, "").split(", ") if name and (place := self._find(name, free))]
+            if named or usual:
+                self.places[field] = [named] if named else usual
+
+    @property
+    def has_text(self) -> bool:
+        return any(field in self.places for field in TEXT_FIELDS)
 
     @staticmethod
     def _find(name: str, by_name: dict[str, str]) -> tuple[str, list[str]] | None:

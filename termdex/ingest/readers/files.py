@@ -1,33 +1,98 @@
 """Finds the files behind paths, folders and archives, and undoes their compression."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import partial
-from pathlib import Path
-from typing import IO
+from io import BufferedReader
+from pathlib import Path, PurePath
+from typing import Any
 
 from termdex.errors import InputError
 
 STANDARD_INPUT = "-"
+
+Contents = Iterator[tuple[str, BufferedReader]]
+
 _COMPRESSIONS = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
+_MAX_WRAPPINGS = 4
+ZIP = b"PK\x03\x04"
 
 
-def check_path(path: Path) -> None:
-    if str(path) != STANDARD_INPUT and not path.exists():
-        raise InputError(f"{path}: no such file or folder")
+def files_at(path: Path) -> list[Path]:
+    """The file itself, or the files in a folder and below it, in the order of their names."""
+    if str(path) == STANDARD_INPUT or not path.is_dir():
+        if str(path) != STANDARD_INPUT and not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+        return [path]
+    files = []
+    seen = set()
+    for folder, folders, names in os.walk(path, followlinks=True, onerror=_refuse):
+        if (real := Path(folder).resolve()) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        files += [Path(folder, name) for name in names if not _is_clutter(name)]
+    if not files:
+        raise InputError(f"{path}: the folder holds no files")
+    return sorted(files)
 
 
-def files_at(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in sorted(path.iterdir()):
-        if not child.name.startswith("."):
-            yield from files_at(child)
+def _refuse(error: OSError) -> None:
+    raise InputError(f"{error.filename}: {error.strerror}")
 
 
-def opened(path: Path) -> IO[bytes]:
-    from xopen import xopen
+def _is_clutter(name: str) -> bool:
+    """Whether this is one of the files that systems and office programs leave beside the user's own."""
+    parts = [part for part in PurePath(name).parts if part != ".."]
+    return any(part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
 
-    return xopen(str(path), "rb", threads=0)
+
+def name_of(path: Path) -> str:
+    # A name that is not valid Unicode must still be printable in a report.
+    return "standard input" if str(path) == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
+
+
+def contents(path: Path) -> Contents:
+    """The name and uncompressed bytes of a file, or of each file in an archive."""
+    with nullcontext(sys.stdin.buffer) if str(path) == STANDARD_INPUT else path.open("rb") as stream:
+        yield from _unwrapped(name_of(path), stream, 0)
+
+
+def _unwrapped(name: str, raw: Any, depth: int) -> Contents:
+    if depth > _MAX_WRAPPINGS:
+        raise InputError(f"archives are nested deeper than the limit of {_MAX_WRAPPINGS} levels")
+    stream = raw if hasattr(raw, "peek") else BufferedReader(raw)
+    start = stream.peek(512)
+    if compression := next((kind for magic, kind in _COMPRESSIONS.items() if start.startswith(magic)), None):
+        from xopen import xopen
+
+        with xopen(stream, "rb", threads=0, format=compression) as inner:
+            yield from _unwrapped(name, inner, depth + 1)
+    elif start.startswith(ZIP) and stream.seekable():
+        yield from _zip_contents(name, stream, depth + 1)
+    elif start[257:263] in (b"ustar\0", b"ustar "):
+        import tarfile
+
+        with tarfile.open(fileobj=stream, mode="r|", errors="replace") as archive:
+            for member in archive:
+                if member.isfile() and not _is_clutter(member.name):
+                    yield from _unwrapped(f"{name}/{member.name}", archive.extractfile(member), depth + 1)
+    else:
+        yield name, stream
+
+
+def _zip_contents(name: str, stream: BufferedReader, depth: int) -> Contents:
+    import zipfile
+
+    with zipfile.ZipFile(stream) as archive:
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            # An office document is a zip file too.
+            stream.seek(0)
+            yield name, stream
+            return
+        for member in archive.infolist():
+            if not member.is_dir() and not _is_clutter(member.filename):
+                with archive.open(member) as inner:
+                    yield from _unwrapped(f"{name}/{member.filename}", inner, depth)

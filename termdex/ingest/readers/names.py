@@ -1,5 +1,6 @@
-"""What databases call the fields, in tables and in JSON. See `fields.Names`."""
+"""What each format calls the fields. See `fields.Names`."""
 
+# Tables, JSON and BibTeX.
 NAMES = {
     "title": "title, article title, document title, paper title, primary title, display_name, dc.title, TI, "
     "titre, titel, original title, bibjson.title, titles.title",
@@ -8,7 +9,7 @@ NAMES = {
     "descriptions.description, text",
     "language": "language, language of original document, article language, languages, lang, LA, dc.language.iso, "
     "dc.language, langue, taal",
-    "year": "year, publication year, pubyear, year published, PY, issued, published, publication date, date published, "
+    "year": "year, publication year, pubyear, year published, PY, published-print, issued, published, publication date, date published, "
     "date of publication, dc.date.issued, date, dc.date, cover date, année, jaar",
     "authors": "authors, author, author full names, author names, AF, AU, authorships.author.display_name, "
     "author string, creator, creators, dc.contributor.author, dc.creator, auteurs, auteur",
@@ -26,9 +27,66 @@ NAMES = {
     "arxiv": "arxiv, arxiv id, externalIds.ArXiv",
     "pmcid": "pmcid, pmc id, ids.pmcid, externalIds.PubMedCentral",
     "openalex": "ids.openalex, openalex id",
-    "wos": "UT, UT (Unique WOS ID), UT (Unique ID)",
     "scopus": "EID",
     "s2": "paperId",
     # An `id` counts only when it names its own scheme: a row number is no identifier.
-    "identifiers": "identifiers, id, identifier, dc.identifier",
+    "identifiers": "identifiers, id, identifier, dc.identifier, UT, UT (Unique WOS ID), UT (Unique ID), unique-id",
+}
+
+TAGS = {
+    "RIS": {
+        "title": "TI, T1, CT, BT, TT",
+        "abstract": "AB, N2",
+        "language": "LA",
+        "year": "PY, Y1, DA",
+        "authors": "AU, A1",
+        "keywords": "KW",
+        "venue": "JF, T2, JO, JA, J2, BT",
+        "type": "TY",
+        "url": "UR, L2",
+        "doi": "DO, DI, M3",
+        "pmid": "pmid, PM",
+        "identifiers": "AN",
+    },
+    "MEDLINE": {
+        "title": "TI, BTI, TT",
+        "abstract": "AB, OAB",
+        "language": "LA",
+        "year": "DP",
+        "authors": "FAU, AU, CN",
+        "categories": "MH",
+        "keywords": "OT",
+        "venue": "JT, TA, BTI",
+        "type": "PT",
+        "url": "url",
+        "doi": "doi",
+        "pmid": "PMID",
+        "pmcid": "PMC",
+    },
+    "Web of Science": {
+        "title": "TI",
+        "abstract": "AB",
+        "language": "LA",
+        "year": "PY, EA",
+        "authors": "AF, AU",
+        "categories": "WC",
+        "keywords": "DE",
+        "venue": "SO",
+        "type": "DT, PT",
+        "doi": "DI",
+        "pmid": "PM",
+        "identifiers": "UT",
+    },
+    "EndNote": {
+        "title": "T",
+        "abstract": "X",
+        "language": "G",
+        "year": "D",
+        "authors": "A",
+        "keywords": "K",
+        "venue": "J, B",
+        "type": "0",
+        "url": "U",
+        "doi": "R",
+    },
 }

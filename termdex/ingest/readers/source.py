@@ -1,15 +1,14 @@
-"""One file's content as a stream of text, which every format but the spreadsheets reads from."""
+"""One file's content, as the readers of all formats get it."""
 
-import codecs
-import io
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from io import BufferedIOBase
 from itertools import chain
-from typing import IO, TypeVar
+from pathlib import PurePath
+from typing import TypeVar
 
 from termdex.errors import InputError
-from termdex.ingest.readers.limits import MAX_RECORD
+from termdex.ingest.readers.text import Decoder, lines
 from termdex.paper import Deletion, Paper, Reject
 
 Record = Paper | Deletion | Reject
@@ -17,84 +16,62 @@ Record = Paper | Deletion | Reject
 Placed = tuple[str, Record]
 Raw = TypeVar("Raw")
 
-BLOCK = 1 << 16
-# Stands for bytes that the encoding cannot read, so that only their own record is rejected. Unicode reserves it.
-UNREADABLE = "\ufdd0"
-codecs.register_error("termdex", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
-
-_NOT_ASCII = re.compile(rb"[\x80-\xff]|\A.?\0")
-# Other Latin code pages differ from Windows-1252 in too few places to be told from it safely.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 gb18030 cp932 cp949".split()
+_BLOCK = 1 << 16
 
 
 class Source:
-    """A file that is read once, from the start, after a look at its head."""
+    """A file that is read once, from its start, after a look at its head. It may be a pipe."""
 
-    def __init__(self, name: str, stream: IO[bytes], columns: Mapping[str, str], encoding: str | None) -> None:
+    def __init__(self, name: str, stream: BufferedIOBase, columns: Mapping[str, str], encoding: str | None) -> None:
         self.name = name
         self.columns = columns
-        self.encoding = encoding
-        self.start = stream.read(BLOCK)
-        self.data = chain([self.start], iter(lambda: stream.read1(BLOCK), b""))  # type: ignore[attr-defined]
-        self.has_unreadable = False
-        self._rest = self._decoded()
+        self.decoder = Decoder(encoding)
+        blocks = _blocks(stream)
+        self.start = next(blocks)
+        self.data = chain([self.start], blocks)
+
+    @property
+    def suffix(self) -> str:
+        """The file's extension, without that of its compression."""
+        path = PurePath(self.name.lower())
+        return (path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz", ".zst") else path).suffix
 
     @cached_property
     def head(self) -> str:
-        """The first lines, for recognising the format."""
+        """The first block of text, for recognising the format."""
+        self._rest = self.decoder.blocks(self.data)
         return next(self._rest).lstrip("\ufeff")
 
     def blocks(self) -> Iterator[str]:
-        """The whole text in pieces, with every line ending as a line feed."""
         return chain([self.head], self._rest)
 
-    def record(self, place: str, make: Callable[[Raw], Paper], raw: Raw, text: Callable[[Raw], str] = str) -> Placed:
-        """The paper that `make` gives, or the reason that there is none."""
+    def lines(self) -> Iterator[str]:
+        return lines(self.blocks())
+
+    def record(self, place: str, make: Callable[[Raw], Record], raw: Raw, text: Callable[[], str]) -> Placed:
+        """What `make` makes of a raw record, or else the record's text and why it could not."""
         try:
             return place, make(raw)
         except InputError as error:
-            return self.reject(place, str(error), text(raw))
+            return self.reject(place, str(error), text())
 
     def reject(self, place: str, cause: str, text: str = "") -> Placed:
-        return place, Reject(self.name, place, cause, text.encode(errors="backslashreplace").decode())
-
-    def _decoded(self) -> Iterator[str]:
-        decoder = None
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        for block in chain(self.data, [b""]):
-            # Plain ASCII is the same in every candidate, so the choice waits for the first byte that matters.
-            if decoder is None and (self.encoding or not block.isascii() or b"\0" in self.start[:2]):
-                block += next(self.data, b"")
-                self.encoding = self.encoding or self._encoding_of(block)
-                decoder = codecs.getincrementaldecoder(self.encoding)("termdex")
-            text = decoder.decode(block, final=not block) if decoder else block.decode()
-            self.has_unreadable = self.has_unreadable or UNREADABLE in text
-            yield newlines.decode(text, final=not block)
-
-    def _encoding_of(self, block: bytes) -> str:
-        import chardet
-
-        first = next(_NOT_ASCII.finditer(block)).start()
-        sample = block[max(0, first - 1000) :]
-        found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=4000, compat_names=False)
-        if not found["encoding"]:
-            raise InputError(f"this is not a text file (it looks like {found['mime_type']})")
-        return found["encoding"]
+        return place, Reject(self.name, place, _encodable(cause), _encodable(text))
 
 
-def lines(blocks: Iterator[str]) -> Iterator[str]:
-    """The lines of a text, without their endings. One over the limit is cut just past it, so memory stays bounded."""
-    pending: list[str] = []
-    size = 0
-    for block in blocks:
-        first, *others = block.split("\n")
-        if size <= MAX_RECORD:
-            pending.append(first)
-            size += len(first)
-        if others:
-            yield "".join(pending)
-            pending = [others.pop()]
-            size = len(pending[0])
-            yield from others
-    if size:
-        yield "".join(pending)
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _blocks(stream: BufferedIOBase) -> Iterator[bytes]:
+    """A full first block, then whatever has arrived, so that a slow pipe's papers do not wait for later ones."""
+    start = b""
+    try:
+        while len(start) < _BLOCK and (piece := stream.read1(_BLOCK)):
+            start += piece
+    except EOFError:
+        # What a truncated archive does hold is still read.
+        yield start
+        raise
+    yield start
+    yield from iter(lambda: stream.read1(_BLOCK), b"")

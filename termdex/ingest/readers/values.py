@@ -1,13 +1,16 @@
 """From a field's value, in whatever shape a format gives it, to text, names, lists and years."""
 
+import html
 import re
+from functools import lru_cache
 from typing import Any
 
 from termdex.ingest.cleaning import clean
+from termdex.ingest.cleaning.edits import PARAGRAPH
 
 _NAME_KEYS = ("display_name", "name", "literal", "fullName", "full_name", "text", "value", "category", "key", "raw")
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:\d{4})?(?!\d)")
-_SEPARATOR = re.compile(r"[;|\n]")
+_SEPARATOR = re.compile(r"[;|]")
 _AND = re.compile(r"\{[^{}]*\}|,?\s(?:and|AND|&)\s")
 _INITIALS = re.compile(r" (?:[A-Z][.-]*){1,4}$|^(?:[A-Z]\.[ -]?)+\w")
 _TYPES = {
@@ -21,9 +24,11 @@ _TYPES = {
     "thesis": "dissertation doctoralthesis masterthesis mastersthesis phdthesis thes",
 }
 _TYPE_OF = {spelling: name for name, spellings in _TYPES.items() for spelling in spellings.split()}
+_PLAIN = re.compile(r"(?: ?[A-Za-z\d,.()/*'À-ÿ]++-?)++")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     return _NOT_ALPHANUMERIC.sub("", name).casefold()
@@ -44,8 +49,8 @@ def texts(value: Any) -> list[str]:
 
 
 def line(text: str) -> str:
-    text = clean(text)
-    return text.replace("\n\n", " ")
+    """A name, keyword or venue, cleaned and on one line."""
+    return text.strip() if _PLAIN.fullmatch(text) else clean(text).replace(PARAGRAPH, " ")
 
 
 def year(values: list[str]) -> int | None:
@@ -61,8 +66,8 @@ def kind(text: str) -> str:
 
 def items(values: list[str]) -> list[str]:
     """Clean keywords or categories, each once, from values that may each hold several."""
-    pieces = (line(piece) for value in values for piece in _SEPARATOR.split(clean(value) if "&" in value else value))
-    return list(dict.fromkeys(filter(None, pieces)))
+    pieces = _SEPARATOR.split(";".join(map(line, values)))
+    return list(dict.fromkeys(filter(None, map(str.strip, pieces))))
 
 
 def split_keywords(text: str) -> list[str]:
@@ -73,8 +78,8 @@ def split_keywords(text: str) -> list[str]:
 
 def split_names(text: str) -> list[str]:
     """The authors in one cell or field."""
-    text = " ".join((clean(text) if "&" in text else text).split())
-    if ";" in text or "|" in text:
+    text = " ".join(html.unescape(text).split())
+    if _SEPARATOR.search(text):
         return _SEPARATOR.split(text)
     # Braces protect the "and" in an organisation's name.
     names = _AND.sub(lambda match: match[0] if match[0][0] == "{" else "\n", text).split("\n")
@@ -87,3 +92,7 @@ def _split_at_commas(text: str) -> list[str]:
     if "{" not in text and all(" " in name for name in names) and (len(names) > 2 or all(map(_INITIALS.search, names))):
         return names if "." in names[0] else [name.rstrip(".") for name in names]
     return [text]
+
+
+def full_title(title: str, subtitle: str) -> str:
+    return f"{title}: {subtitle}" if title and subtitle not in title else title or subtitle

@@ -1,0 +1,128 @@
+"""Cuts an XML file into its records and parses each alone, so that memory is bounded and a broken one harms no other.
+
+The file's own DOCTYPE is never given to the parser: no entity is fetched or expanded. Standard named characters
+such as `&nbsp;` stay as they are, for the cleaner.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import TypeAlias
+
+from lxml import etree
+
+from termdex.errors import InputError
+from termdex.ingest.readers.formats import XML_ROOTS, xml_root
+from termdex.ingest.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.source import Placed, Record, Source
+from termdex.ingest.readers.text import Cursor
+
+Element: TypeAlias = "etree._Element"
+Makers = Mapping[str, Callable[[Element], list[Record]]]
+
+_PREFIX = re.compile(r"xmlns:([A-Za-z_][\w.-]*)\s*=")
+_USUAL_PREFIXES = ("ali", "arxiv", "dc", "dcterms", "mml", "oai_dc", "xlink", "xsi")
+_COMMENT_END = re.compile("-->")
+
+
+def read_records(source: Source, format: str, makers: Makers, trim: Callable[[str], str] = str) -> Iterator[Placed]:
+    """What `makers` make of the elements with their names. `trim` may drop unread parts of one before it is parsed."""
+    root = xml_root(source.head)
+    cursor = Cursor(source.blocks())
+    parse = _parser(source.head)
+    marks = re.compile(rf"<(?:!--|(/?)((?:[\w.-]{{1,40}}:)?({'|'.join([*makers, re.escape(root or '/')])}))(?=[\s>]))")
+    found = open_roots = 0
+    while mark := cursor.skip_to(marks):
+        place = cursor.place()
+        if not mark[2]:
+            cursor.skip_to(_COMMENT_END)
+            continue
+        if mark[3] not in makers or mark[1]:
+            if mark[3] in makers:
+                yield source.reject(place, f"a record ends here, but its <{mark[3]}> is missing")
+            elif mark[1] or not cursor.text[mark.end() : mark.end() + 2000].partition(">")[0].endswith("/"):
+                open_roots += -1 if mark[1] else 1
+            cursor.at = mark.end()
+            continue
+        found += 1
+        end = cursor.find(_ends(mark[2]), 1)
+        if not end or end.end() - cursor.at > MAX_RECORD:
+            too_large = cursor.ahead > MAX_RECORD
+            yield source.reject(place, TOO_LARGE if too_large else TRUNCATED, cursor.text[cursor.at :][:100_000])
+            cursor.at += 1
+            if not (end := cursor.skip_to(_ends(mark[2]))):
+                return
+            cursor.at = end.end()
+            continue
+        text, cursor.at = cursor.text[cursor.at : end.end()], end.end()
+        try:
+            yield from ((place, record) for record in makers[mark[3]](parse(trim(text))))
+        except InputError as error:
+            yield source.reject(place, str(error), text)
+    if not found and root not in XML_ROOTS[format]:
+        raise InputError(f"found no {format} records" + (f" in XML whose root element is <{root}>" if root else ""))
+    if open_roots > 0:
+        yield source.reject(cursor.place(), f"the file ends without </{root}>: it is truncated")
+
+
+@lru_cache(maxsize=64)
+def _ends(name: str) -> re.Pattern[str]:
+    """A record's end tag or, where that is missing, the place just before the next record."""
+    return re.compile(rf"</{re.escape(name)}\s*>|(?=<{re.escape(name)}[\s>])")
+
+
+def _parser(head: str) -> Callable[[str], Element]:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    prefixes = {*_USUAL_PREFIXES, *_PREFIX.findall(head)} - {"xml", "xmlns"}
+    opening = '<!DOCTYPE r SYSTEM "r"><r' + "".join(f' xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes) + ">"
+
+    def parse(text: str) -> Element:
+        try:
+            return etree.fromstring(f"{opening}{text}</r>".encode(), parser)[0]
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"not well-formed XML: {error.msg.partition(', line ')[0]}") from None
+
+    return parse
+
+
+@lru_cache(maxsize=256)
+def _in_any_namespace(path: str) -> str:
+    return re.sub(r"(^|/)(?=\w)", r"\1{*}", path)
+
+
+def elements(parent: Element, *paths: str) -> list[Element]:
+    """The elements at the first of these paths that has any."""
+    return next(filter(None, (parent.findall(_in_any_namespace(path)) for path in paths)), [])
+
+
+def markup(element: Element) -> str:
+    """An element's text, with any tags inside it left for the cleaner."""
+    return etree.tostring(element, encoding="unicode", with_tail=False) if len(element) else element.text or ""
+
+
+def texts(parent: Element, *paths: str) -> list[str]:
+    """The texts at the first of these paths that has any."""
+    for path in paths:
+        if found := [text for text in map(markup, elements(parent, path)) if text.strip()]:
+            return found
+    return []
+
+
+def fields(parent: Element, paths: Mapping[str, str]) -> dict[str, list[str]]:
+    """The texts for each field, from its paths, best first and separated by spaces."""
+    return {field: texts(parent, *choices.split()) for field, choices in paths.items()}
+
+
+def others(parent: Element, paths: Mapping[str, str]) -> dict[str, str | list[str]]:
+    """Fields for a paper's `extra`."""
+    return {name: found if len(found) > 1 else found[0] for name, found in fields(parent, paths).items() if found}
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def person(element: Element, *parts: str) -> str:
+    """A name from those of these children that it has, in this order."""
+    found = {local_name(child): child for child in element}
+    return ", ".join([markup(found[part]) for part in parts if part in found])
