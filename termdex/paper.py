@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 TEXT_FIELDS = ("title", "abstract")
 
@@ -23,6 +23,8 @@ class Term(Struct, omit_defaults=True, gc=False):
     score: float
     mentions: list[Mention]
     abbreviations: tuple[str, ...] = ()
+    # The keys that a curator's rules merge or rename into this one.
+    aliases: tuple[str, ...] = ()
 
 
 class Paper(Struct):
@@ -43,6 +45,8 @@ class Paper(Struct):
     extra: dict[str, Any] = {}
     terms: list[Term] = []
     tagged_with: str = ""
+    # The terms before a curator's rules, kept in a store so that new rules need not run the model again.
+    model_terms: list[Term] | UnsetType = UNSET
 
 
 class Deletion(Struct):

@@ -58,14 +58,13 @@ def logit(chances: Floats) -> Floats:
 
 
 def word_hashes(words: Sequence[str]) -> Hashes:
-    """A caseless hash of each word, the same in every process."""
-    return np.fromiter(
-        map(xxh3_64_intdigest, (word.lower().encode(errors="replace") for word in words)), np.uint64, len(words)
-    )
+    """A hash of each word that is the same in every process. It ignores case, but tells WHO from who and As from as."""
+    folded = (word if len(word) < 3 or (len(word) < 6 and word.isupper()) else word.lower() for word in words)
+    return np.fromiter((xxh3_64_intdigest(word.encode(errors="replace")) for word in folded), np.uint64, len(words))
 
 
 def decode(tokens: Tokens, hashes: Hashes, confidence: Floats, salience: Floats, limits: Sequence[Thresholds]) -> Spans:
-    """Choose mentions, given logits by width and first token, a caseless hash of each word, and each paper's limits."""
+    """Choose mentions, given logits by width and first token, each word's hash, and each paper's limits."""
     paper, left = owners(tokens.texts[::2]), room(tokens.sentences)
     needed = logit(np.array([(limit.word, limit.phrase, limit.nested) for limit in limits], np.float32))
 

@@ -25,13 +25,16 @@ _NOT_WORDS = re.compile(r"[^\w .,'’\u0300-\u1fff]+")
 
 
 def language_of(declared: str, text: str) -> str:
-    """The ISO 639-1 code for a declared language ("fr", "fre", "French", "fr-CA"), or else for the text."""
+    """The ISO 639-1 code for a declared language, or else for the text."""
+    return language_code(declared) or _detect(text[:1000])
+
+
+def language_code(declared: str) -> str:
+    """The ISO 639-1 code for "fr", "fre", "French" or "fr-CA"; empty for what names no language."""
     if declared in _KNOWN:
         return declared
     name = _FIRST_WORD.search(declared.lower())
-    if name and (code := name[0] if name[0] in _KNOWN else _CODES.get(name[0])):
-        return code
-    return _detect(text[:1000])
+    return "" if not name else name[0] if name[0] in _KNOWN else _CODES.get(name[0], "")
 
 
 def _detect(text: str) -> str:

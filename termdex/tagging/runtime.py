@@ -8,7 +8,10 @@ import onnxruntime
 from termdex.errors import ModelError
 
 _CUDA = "CUDAExecutionProvider"
-_NO_CUDA = "--device cuda needs an NVIDIA GPU and onnxruntime-gpu in place of onnxruntime (see docs/operations.md)"
+_NO_CUDA = (
+    "--device cuda needs an NVIDIA GPU and the gpu extra; after installing it, run: "
+    "pip uninstall -y onnxruntime && pip install --force-reinstall --no-deps onnxruntime-gpu"
+)
 
 
 def open_graph(path: Path, device: str, threads: int) -> Any:

@@ -1,6 +1,7 @@
 """A model and a curator's rules, ready to find terms."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +11,7 @@ from termdex.errors import ModelError
 from termdex.paper import Term
 from termdex.tagging import keys, terms, tokens
 from termdex.tagging.manifest import locate, read_manifest, verify
+from termdex.tagging.rules import Rules
 from termdex.tagging.spans import SpanModel
 
 Device = Literal["auto", "cpu", "cuda"]
@@ -29,9 +31,11 @@ class Tagger:
         if self._manifest.kind not in _KINDS:
             raise ModelError(f"{model} is a {self._manifest.kind} model; this termdex runs {', '.join(_KINDS)}")
         self._model: SpanModel | None = None
+        self._lock = threading.RLock()
+        self.rules = Rules.load(rules) if rules else Rules()
         self.languages = tuple(self._manifest.languages)
         parts = (self._manifest.digest(), tokens.VERSION, keys.VERSION, terms.VERSION)
-        self.fingerprint = f"{hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}.0"
+        self.fingerprint = f"{hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}.{self.rules.digest}"
 
     def __reduce__(self) -> tuple[type["Tagger"], tuple[object, ...]]:
         return Tagger, self._settings
@@ -41,22 +45,32 @@ class Tagger:
         """What the model really runs on."""
         return self.load().device
 
+    @property
+    def on_gpu(self) -> bool:
+        """Loads the model only where a GPU is possible."""
+        from importlib.metadata import distributions
+
+        possible = self._settings[2] != "cpu" and any(distributions(name="onnxruntime-gpu"))
+        return possible and self.device == "cuda"
+
     def load(self) -> SpanModel:
-        if self._model is None:
-            verify(self._folder, self._manifest)
-            kind = self._manifest.kind
-            model_class = getattr(import_module(f"termdex.tagging.{kind}"), _KINDS[kind])
-            self._model = model_class(self._folder, self._manifest, *self._settings[2:])
-        return self._model
+        with self._lock:
+            if self._model is None:
+                verify(self._folder, self._manifest)
+                kind = self._manifest.kind
+                model_class = getattr(import_module(f"termdex.tagging.{kind}"), _KINDS[kind])
+                self._model = model_class(self._folder, self._manifest, *self._settings[2:])
+            return self._model
 
     def find_terms(self, texts: Sequence[tuple[str, str]], languages: Sequence[str]) -> list[list[Term]]:
-        """The ranked terms of each title and abstract; none where the model lacks the language."""
+        """The model's terms for each title and abstract, before `rules`; none where it lacks the language."""
         known = [number for number, language in enumerate(languages) if language in self.languages]
         found: list[list[Term]] = [[] for _ in texts]
         texts, languages = [texts[number] for number in known], [languages[number] for number in known]
         words = tokens.tokenize([field for text in texts for field in text])
         if words.words:
-            spans = self.load().find(words, languages)
+            with self._lock:
+                spans = self.load().find(words, languages)
             for number, ranked in zip(known, terms.collect_terms(texts, languages, words, spans), strict=True):
                 found[number] = ranked
         return found

@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 
 from termdex.paper import TEXT_FIELDS, Mention, Term
+from termdex.tagging.abbreviations import find_abbreviations
 from termdex.tagging.keys import term_key
 from termdex.tagging.ranking import mention_weights, score
 from termdex.tagging.spans import Spans
@@ -37,8 +38,29 @@ def collect_terms(
                 term.score += weight
             elif key:
                 terms[key] = Term(key, label, weight, [mention])
+        _fold_abbreviations(terms, text, language)
         ranked = sorted(terms.values(), key=attrgetter("score"), reverse=True)
         for term in ranked:
             term.score = score(term.score)
         papers.append(ranked)
     return papers
+
+
+def _fold_abbreviations(terms: dict[str, Term], texts: tuple[str, str], language: str) -> None:
+    """Count an abbreviation that the paper defines under its long form, if either is a term."""
+    for field, text in zip(TEXT_FIELDS, texts, strict=True):
+        for short_start, short_end, start, end in find_abbreviations(text):
+            written, label = text[short_start:short_end], text[start:end]
+            short_key, key = term_key(written, language), term_key(label, language)
+            if key == short_key or not (short_key in terms or key in terms):
+                continue
+            short = terms.pop(short_key, None) or Term(short_key, written, 0, [])
+            term = terms.setdefault(key, Term(key, label, 0, []))
+            term.score += short.score
+            singular = written.removesuffix("s") if written[-2].isupper() else written
+            term.abbreviations = tuple(dict.fromkeys((*term.abbreviations, singular, *short.abbreviations)))
+            defining = (Mention(field, start, end), Mention(field, short_start, short_end))
+            places = {
+                (at.field != "title", at.start, at.end): at for at in (*term.mentions, *short.mentions, *defining)
+            }
+            term.mentions = [places[place] for place in sorted(places)]
