@@ -28,11 +28,11 @@ def read_files(
 
 def in_language(records: Iterable[Placed], language: str | None) -> Iterable[Placed]:
     """The records, with every paper set to the language if one is given."""
-    from termdex.tagging.language import language_of
+    from termdex.tagging.language import language_code
 
     if not language:
         return records
-    code = language_of(language, "")
+    code = language_code(language)
     if not code:
         raise InputError(f"{language!r} is no language: give a code such as en, fr or nl")
 

@@ -5,6 +5,7 @@ from copy import copy
 from functools import partial
 
 import msgspec
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from termdex.errors import ModelError
@@ -15,6 +16,7 @@ from termdex.paper import TEXT_FIELDS, Mention, Paper, Term
 from termdex.store.base import Store
 from termdex.store.writes import Stored, Write, Written
 from termdex.tagging.language import language_of
+from termdex.tagging.rules import NO_RULES
 from termdex.tagging.tagger import Tagger
 
 
@@ -23,22 +25,40 @@ def fingerprint(tagger: Tagger) -> str:
     return f"c{cleaning.VERSION}-{tagger.fingerprint}"
 
 
-def tag_papers(tagger: Tagger, papers: Sequence[Paper], keep_raw: bool = False) -> None:
+def tag_papers(tagger: Tagger, papers: Sequence[Paper], keep_raw: bool = False, reuse: bool = False) -> None:
     """Clean the papers and set their language, terms and `tagged_with`, in place.
 
-    With `keep_raw` the text stays as it is written, and the mentions' offsets point into it.
+    With `keep_raw` the text stays as it is written, and the mentions' offsets point into it. With `reuse`, a paper
+    whose `tagged_with` differs only in the rules is spared the model: only a store can vouch for that.
     """
     cleaned = [copy(paper) for paper in papers] if keep_raw else papers
     for paper in cleaned:
         cleaning.clean_paper(paper)
+    marked_up = [(a.title, a.abstract) != (b.title, b.abstract) for a, b in zip(papers, cleaned, strict=True)]
     texts = [(paper.title, cleaning.without_copyright(paper.abstract)) for paper in cleaned]
     languages = [language_of(paper.language, "\n".join(text)) for paper, text in zip(papers, texts, strict=True)]
     tagged_with = fingerprint(tagger)
-    for paper, language, terms in zip(papers, languages, tagger.find_terms(texts, languages), strict=True):
-        paper.language, paper.terms, paper.tagged_with = language, terms, tagged_with
-    for paper, clean in zip(papers, cleaned, strict=True):
-        if (paper.title, paper.abstract) != (clean.title, clean.abstract):
+
+    found = {n: _known_terms(paper, tagged_with, marked_up[n]) if reuse else UNSET for n, paper in enumerate(papers)}
+    if unknown := [n for n, terms in found.items() if terms is UNSET]:
+        new = tagger.find_terms([texts[n] for n in unknown], [languages[n] for n in unknown])
+        found.update(zip(unknown, new, strict=True))
+
+    for n, paper in enumerate(papers):
+        terms = found[n] or []
+        paper.language, paper.tagged_with = languages[n], tagged_with
+        paper.model_terms = terms if tagger.rules else UNSET
+        paper.terms = tagger.rules.apply(terms, texts[n], languages[n])
+        if marked_up[n]:
             paper.terms = _in_raw_text(paper)
+
+
+def _known_terms(paper: Paper, tagged_with: str, marked_up: bool) -> list[Term] | UnsetType:
+    """What this model found in the paper's cleaned text, if the paper still holds that and the rules have changed."""
+    model, _, rules = paper.tagged_with.rpartition(".")
+    if paper.tagged_with == tagged_with or model != tagged_with.rpartition(".")[0]:
+        return UNSET
+    return paper.terms if rules == NO_RULES and not marked_up else paper.model_terms
 
 
 def _in_raw_text(paper: Paper) -> list[Term]:
@@ -51,20 +71,18 @@ def _in_raw_text(paper: Paper) -> list[Term]:
 
 
 def tag_or_reject(
-    tagger: Tagger, papers: Sequence[Paper], summary: Summary, keep_raw: bool = False
+    tagger: Tagger, papers: Sequence[Paper], summary: Summary, keep_raw: bool = False, reuse: bool = False
 ) -> list[Paper | None]:
     """Tagged copies of the papers. One that makes the tagger raise becomes None, and a reject in the summary."""
-    if not papers:
-        return []
-    tagger.load()
     copies = [copy(paper) for paper in papers]
     try:
-        tag_papers(tagger, copies, keep_raw)
+        tag_papers(tagger, copies, keep_raw, reuse)
     except ModelError:
         raise
     except Exception as error:
+        tagger.load()  # If this is what failed, no paper is to blame.
         if len(papers) > 1:
-            return [tag_or_reject(tagger, [paper], summary, keep_raw)[0] for paper in papers]
+            return [tag_or_reject(tagger, [paper], summary, keep_raw, reuse)[0] for paper in papers]
         summary.reject(rejection("tagger", papers[0].id, f"{type(error).__name__}: {error}", papers[0]))
         return [None]
     for paper in copies:
@@ -105,7 +123,7 @@ def retag_batch(store: Store, tagger: Tagger, stored: Sequence[Stored]) -> Summa
 def retag_stored(tagger: Tagger, stored: Sequence[Stored]) -> tuple[list[Stored], Summary]:
     """The half of `retag_batch` that needs no store. The text is not ours to change, so it stays as it is."""
     summary = Summary()
-    papers = tag_or_reject(tagger, [item.paper for item in stored], summary, keep_raw=True)
+    papers = tag_or_reject(tagger, [item.paper for item in stored], summary, keep_raw=True, reuse=True)
     return [Stored(paper, item.guard) for item, paper in zip(stored, papers, strict=True) if paper], summary
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from termdex.ingest.pool import TaggerPool, available_cores
+from termdex.ingest.pool import TaggerPool, default_jobs
 from termdex.tagging.tagger import Tagger
 
 Batch = TypeVar("Batch")
@@ -35,7 +35,7 @@ def map_batches(
         return
     batches = iter(batches)
     first = list(islice(batches, _BATCHES_WORTH_PROCESSES))
-    jobs = 1 if len(first) < _BATCHES_WORTH_PROCESSES else jobs or available_cores()
+    jobs = 1 if len(first) < _BATCHES_WORTH_PROCESSES else jobs or default_jobs(tagger)
     batches = chain(iter(first), batches)
     del first
     if jobs == 1:

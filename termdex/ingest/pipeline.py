@@ -43,6 +43,8 @@ def _paper_batches(records: Iterable[Record], tally: Tally) -> Iterator[list[Pap
 def _tag(tagger: Tagger, papers: list[Paper]) -> tuple[list[Paper], Summary]:
     summary = Summary()
     tagged = [paper for paper in tag_or_reject(tagger, papers, summary) if paper]
+    for paper in tagged:
+        paper.model_terms = msgspec.UNSET  # Of use only to a store.
     summary.tagged = len(tagged)
     return tagged, summary
 

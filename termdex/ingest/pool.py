@@ -5,14 +5,17 @@ outlive a killed parent, and a child killed while it writes its result leaves th
 """
 
 import os
+import pickle
 import queue
 import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache, partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from typing import Any, Self, TypeVar
@@ -40,12 +43,17 @@ def available_cores() -> int:
     return int(cpu_count())
 
 
+def default_jobs(tagger: Tagger) -> int:
+    """One process a core, but only one on a GPU, where each would take its own share of the card's memory."""
+    return 1 if tagger.on_gpu else available_cores()
+
+
 class TaggerPool:
     """Up to `jobs` processes, started when first needed. Any thread may submit work. A dead process is replaced."""
 
     def __init__(self, tagger: Tagger, jobs: int | None = None) -> None:
         self.tagger = tagger
-        self.jobs = jobs or available_cores()
+        self.jobs = jobs or default_jobs(tagger)
         self._threads = ThreadPoolExecutor(self.jobs, thread_name_prefix="tagger")
         self._children = [_Child(tagger) for _ in range(self.jobs)]
         self._idle: queue.LifoQueue[_Child] = queue.LifoQueue()
@@ -135,13 +143,15 @@ def serve(descriptor: int) -> None:
     """The life of a child: receive the tagger, then answer calls."""
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with Connection(descriptor) as connection, suppress(EOFError, OSError):
-        tagger = connection.recv()
+        # Unpickling reads the model's manifest and the rules, so it may fail as any call may.
+        tagger = cache(partial(pickle.loads, connection.recv_bytes()))
         while True:
             work, arguments = connection.recv()
             reply: tuple[Any, Exception | None]
             try:
-                reply = work(tagger, *arguments), None
+                reply = work(tagger(), *arguments), None
             except Exception as error:
+                error.add_note(f"In a tagging process: {traceback.format_exc()}")
                 reply = None, error
             connection.send(reply)
 
