@@ -17,7 +17,7 @@ def topics(terms: Sequence[Term]) -> list[str]:
 
 def aliases(terms: Sequence[Term]) -> list[str]:
     """The values of the `aliases` field: keys that the curator's rules turned into one of the paper's keys."""
-    return [alias for term in terms for alias in getattr(term, "aliases", ())]  # SHIM
+    return [alias for term in terms for alias in term.aliases]
 
 
 def abbreviations(terms: Sequence[Term]) -> list[str]:

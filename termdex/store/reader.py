@@ -27,8 +27,7 @@ class Page(NamedTuple):
 
 def shown(paper: Paper) -> Paper:
     """A freshly decoded paper, without what is stored for re-tagging alone."""
-    if hasattr(paper, "model_terms"):  # SHIM
-        paper.model_terms = UNSET
+    paper.model_terms = UNSET
     return paper
 
 
