@@ -18,15 +18,15 @@ ENGLISH_KEPT = """agenda algaas analytics angeles ahlfors barnes bayes borcherds
     peierls people potts pylori reynolds shingles simons stieltjes stokes vries waals xanes cerevisiae"""
 # Nouns that are newer than WordNet, too short for the rules by ending, or not the field that their plural names.
 ENGLISH_NOUNS = """api app bot cnn cpu dna dnn gan gnn gpu llm mab ode pde rct rna rnn snp svm uav analgesic biologic
-    ceramic classic comic emoji harmonic heuristic metaheuristic metric therapeutic"""
+    ceramic classic comic emoji harmonic heuristic metaheuristic metric therapeutic alzheimer crohn parkinson"""
 ENGLISH_PLURALS = """algae:alga axes:axis bacteria:bacterium bases:base leaves:leaf lives:life oxen:ox
     overdoses:overdose plateaux:plateau simplices:simplex tableaux:tableau"""
 FRENCH_KEPT = "cours fils fonds frais"
 FRENCH_PLURALS = "cieux:ciel finaux:final yeux:oeil"
-DUTCH_KEPT = "binnen boven data denken falen hartfalen hersenen leren leven lezen mazelen media overleden rekenen stress tegen vertrouwen"
-DUTCH_PLURALS = (
-    "crises:crisis eieren:ei koeien:koe leden:lid musea:museum schepen:schip steden:stad vaten:vat zaken:zaak"
-)
+DUTCH_KEPT = """binnen boven data denken falen hals hartfalen hersenen leren leven lezen mazelen media overleden rekenen
+    stress tegen vertrouwen"""
+DUTCH_PLURALS = """crises:crisis eieren:ei koeien:koe leden:lid musea:museum schepen:schip steden:stad vaten:vat
+    zaken:zaak"""
 
 
 def _listed(kept: str, plurals: str) -> Forms:

@@ -6,7 +6,6 @@ A table is the few rules, by ending or for one word, that give the right form fo
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 from pathlib import Path
 
 from dictionaries import Forms, dutch, english, french
@@ -32,7 +31,7 @@ def rules(ordinary: Forms, exceptions: Forms) -> Iterator[str]:
 
 
 def _change(word: str, base: str) -> Change:
-    shared = len(commonprefix([word, base]))
+    shared = max(length for length in range(len(word) + 1) if word[:length] == base[:length])
     return len(word) - shared, base[shared:]
 
 

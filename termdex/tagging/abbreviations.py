@@ -28,7 +28,7 @@ _SHORT_ALONE = re.compile(
     re.VERBOSE,
 )
 _SHORT_LAST = re.compile(rf"(?:[,;]| or| ou| of) ({_SHORT})\s*$")
-_SHORT_BEFORE = re.compile(rf"(?<![\w-])(?![a-z]{{1,2}}['’])({_SHORT})(?<!\.)\s*$")
+_SHORT_BEFORE = re.compile(rf"(?<![\w-])(?![a-zA-Z]['’])({_SHORT})(?<!\.)\s*$")
 _LONG_FIRST = re.compile(r"""(?:(?:i\.e\.|(?:short )?for|pour|voor),? )?["“«]? ?([^,;:]*)""")
 # What a long form cannot reach across, matched from the start of the text to its last occurrence.
 _UP_TO_BARRIER = re.compile(r".*(?:[.!?…][\s\"'”»]|[a-z\d]\.(?=[A-Z])|[;:()\[\]=]|\n\s*\n)", re.DOTALL)

@@ -121,9 +121,11 @@ class _KeyedRules:
         listed: dict[str, Term] = {}
         for field, text in zip(TEXT_FIELDS, texts, strict=True):
             for key, start, end in self._thesaurus.find(text):
-                term = listed.get(key) or listed.setdefault(key, Term(key, text[start:end], 0, []))
-                term.mentions.append(Mention(field, start, end))
-                term.score = round(term.score + (1 - term.score) * _MENTION_SCORE[field], 3)
+                if term := listed.get(key):
+                    term.mentions.append(Mention(field, start, end))
+                    term.score = round(term.score + (1 - term.score) * _MENTION_SCORE[field], 3)
+                else:
+                    listed[key] = Term(key, text[start:end], _MENTION_SCORE[field], [Mention(field, start, end)])
         # An abbreviation that the paper defines already counts under its long form.
         defined = {term_key(short, self._language): key for key, term in terms.items() for short in term.abbreviations}
         for key, term in listed.items():

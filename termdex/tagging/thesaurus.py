@@ -8,8 +8,13 @@ from itertools import accumulate, compress, count
 from termdex.tagging.keys import loose_form, term_key
 from termdex.tagging.spelling import first_part
 
-_PIECE = re.compile(r"([^\W_][^\W\d_]*+(?:[\u0300-\u036f]++[^\W\d_]*+)*+(?:['’][sS]\b|[+#]++(?!\w))?)")
-_BREAK = re.compile(r"[.,;:!?]\s|\n\s*\n")
+# A digit or a Greek letter starts a new piece, as a hyphen before it would.
+_LETTERS = r"[^\W\d_α-ω¹²³⁰-₉]*+"
+_PIECE = re.compile(
+    rf"([^\W_][a-z]*+(?:(?= )|{_LETTERS}(?:[\u0300-\u036f]++{_LETTERS})*+(?:['’][sS]\b|[+#]++(?!\w))?))"
+)
+# Punctuation that ends a term, which the dot of "E. coli" does not.
+_BREAK = re.compile(r"[.,;:!?](?!(?<=\b\w\.) [a-z])\s|\n\s*\n")
 _SHORT_ACRONYM = re.compile(r"[A-Z]{1,4}")
 
 
@@ -24,6 +29,7 @@ class Thesaurus:
         self._entries: dict[str, list[str]] = {}
         self._beginnings: set[str] = set()
         self._form = lru_cache(1 << 16)(lambda piece: loose_form(piece, language))
+        self._key = lru_cache(1 << 16)(self._checked_key)
         parts = cache(lambda piece: (form := loose_form(piece, language), first_part(form)))
         for entry in entries:
             spelt = ""
@@ -47,20 +53,24 @@ class Thesaurus:
                     break
                 if spelt in entries:
                     ends = ends or list(accumulate(map(len, parts)))
-                    if found := self._mention(text, ends[2 * first], ends[2 * last + 1], entries[spelt]):
+                    if found := self._mention(text, ends[2 * first], ends[2 * last + 1], spelt):
                         yield found
 
-    def _mention(self, text: str, start: int, end: int, entries: list[str]) -> tuple[str, int, int] | None:
-        if text[start - 1 : start].isalnum() or text[end : end + 1].isalnum():
+    def _mention(self, text: str, start: int, end: int, spelt: str) -> tuple[str, int, int] | None:
+        following = text[end : end + 1]
+        if following.isalnum() or text[start - 1 : start].isalnum():
             return None
-        written = text[start:end]
-        if text[end : end + 1] == ")" and written.count("(") > written.count(")"):
-            written += ")"
+        if following == ")" and text.count("(", start, end) > text.count(")", start, end):
+            end += 1
+        key = self._key(text[start:end], spelt)
+        return (key, start, end) if key else None
+
+    def _checked_key(self, written: str, spelt: str) -> str:
+        """The key of a candidate, or nothing if it only looks like the entries that are spelt so."""
         key = term_key(written, self._language)
-        for entry in entries:
-            if term_key(entry, self._language) != key or (_BREAK.search(written) and not _BREAK.search(entry)):
-                continue
+        for entry in self._entries[spelt]:
+            same = term_key(entry, self._language) == key and (_BREAK.search(entry) or not _BREAK.search(written))
             # "CAN" is no "can".
-            if written.startswith(entry) or not _SHORT_ACRONYM.fullmatch(entry):
-                return key, start, start + len(written)
-        return None
+            if same and (written.startswith(entry) or not _SHORT_ACRONYM.fullmatch(entry)):
+                return key
+        return ""

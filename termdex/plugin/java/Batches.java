@@ -65,8 +65,10 @@ final class Batches {
             return;
         } catch (IOException | RuntimeException e) {
             fail(batch, e);
-            // These would only wait for the same answer, one time-out after another.
-            fail(take(Integer.MAX_VALUE), e);
+            if (service.isDown()) {
+                // These would only wait for the same outcome, one time-out after another.
+                fail(take(Integer.MAX_VALUE), e);
+            }
             return;
         }
         for (int i = 0; i < batch.size(); i++) {

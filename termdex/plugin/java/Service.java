@@ -62,6 +62,11 @@ final class Service {
         this.token = token.strip();
     }
 
+    /** Whether the last request got no answer at all. */
+    boolean isDown() {
+        return down;
+    }
+
     /** One object for each document, in order. */
     List<?> tag(Map<String, List<String>> fields, List<Object> documents) throws IOException {
         Map<String, Object> asked = Map.of("fields", fields, "documents", documents);
@@ -85,8 +90,8 @@ final class Service {
             String message = "the termdex service answered " + reply.statusCode() + ": " + detail;
             throw REFUSED.contains(reply.statusCode()) ? new Refused(message) : new IOException(message);
         }
-        Object tags = XContentHelper.convertToMap(JsonXContent.jsonXContent, new ByteArrayInputStream(reply.body()), true)
-            .get("documents");
+        ByteArrayInputStream json = new ByteArrayInputStream(reply.body());
+        Object tags = XContentHelper.convertToMap(JsonXContent.jsonXContent, json, true).get("documents");
         if (!(tags instanceof List) || ((List<?>) tags).size() != documents.size()) {
             throw new IOException("termdex.service.url leads to something other than a termdex service");
         }

@@ -26,8 +26,8 @@ public final class TermdexPlugin extends Plugin implements IngestPlugin, Reloada
     private static final Setting<String> URL =
         Setting.simpleString("termdex.service.url", defaultUrl(), Property.NodeScope);
     private static final Setting<SecureString> TOKEN = SecureSetting.secureString("termdex.service.token", null);
-    private static final Setting<TimeValue> TIMEOUT =
-        Setting.timeSetting("termdex.service.timeout", TimeValue.timeValueSeconds(20), TimeValue.timeValueMillis(1), Property.NodeScope);
+    private static final Setting<TimeValue> TIMEOUT = Setting.timeSetting(
+        "termdex.service.timeout", TimeValue.timeValueSeconds(20), TimeValue.timeValueMillis(1), Property.NodeScope);
     private static final Setting<Integer> RETRIES =
         Setting.intSetting("termdex.service.retries", 3, 0, 10, Property.NodeScope);
     private static final int REQUESTS_IN_FLIGHT = 8;
