@@ -8,6 +8,7 @@ import pytest
 
 from termdex.store import open_store
 from termdex.store.cluster import counting, hits, reader
+from termdex.store.cluster.elasticsearch import is_elasticsearch
 from termdex.store.query import Query
 from tests.cluster.helpers import put, tag
 
@@ -79,7 +80,7 @@ def test_elasticsearch_gets_its_own_requests_for_a_point_in_time(papers, proxy, 
             return forward(request._replace(path="/_search/point_in_time", body=body))
         return forward(request)
 
-    if not papers[0]._cluster.server.startswith("Elasticsearch"):
+    if not is_elasticsearch(papers[0]._cluster):
         proxy.forward = as_elasticsearch
     with open_store(proxy.url, index_name) as store:
         assert sum(1 for _ in store.scan(Query())) == 400

@@ -137,3 +137,9 @@ def test_another_format_is_refused(own, cluster, opensearch_url, index_name):
     cluster.request("PUT", f"/{index_name}/_mapping", {"_meta": {"termdex": {"format": 99}}})
     with pytest.raises(StoreError, match="format 99"):
         open_store(opensearch_url, index_name)
+
+
+def test_replaced_fingerprints_are_remembered(own):
+    for fingerprint in ("a", "b", "c", "b"):
+        own.want_fingerprint(fingerprint)
+    assert (own.wanted_fingerprint(), own.retired_fingerprints()) == ("b", ["a", "c"])

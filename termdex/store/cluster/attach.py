@@ -42,8 +42,8 @@ def plan_attach(
     parts = Fields.__struct_fields__
     obvious = {part: part if any(_is_leaf(mapping, part) for mapping in mappings) else "" for part in parts}
     note = {
+        **earlier,
         "format": FORMAT,
-        "wanted": earlier.get("wanted", ""),
         "fields": {**obvious, **earlier.get("fields", {}), **given},
         "ignore_versions": ignore_versions or earlier.get("ignore_versions", False),
     }

@@ -67,10 +67,10 @@ class AttachedLayout(Layout):
 
     def to_tag(self, hit: Hit) -> Paper:
         """With the owner's language, so that a correction of it counts as an edit."""
-        from termdex.tagging.language import language_of
+        from termdex.tagging.language import language_code
 
         paper, declared = self._read(hit)
-        if declared and language_of(declared, f"{paper.title}\n{paper.abstract}") != paper.language:
+        if language_code(declared) not in ("", paper.language):
             paper.tagged_with = ""
         paper.language = declared
         return paper

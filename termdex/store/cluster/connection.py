@@ -4,7 +4,7 @@ import json
 import os
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +12,7 @@ import msgspec
 
 from termdex.errors import InputError, StoreError, UnavailableError
 from termdex.store.cluster.address import connection_options, without_secrets
-from termdex.store.cluster.refusals import PassingError, refusal
+from termdex.store.cluster.refusals import PassingError, RefusedError, refusal
 
 # The service and the workers import this package without always using a cluster, and opensearch-py is slow to load.
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ class Connection:
         self._options = connection_options(url)
         self._pools: dict[int, Urllib3HttpConnection] = {}
         self._has_answered = False
+        self.reply_headers: Mapping[str, str] = {}
         try:
             self._patience = float(os.environ.get("TERMDEX_RETRY_SECONDS") or 60)
         except ValueError:
@@ -64,7 +65,7 @@ class Connection:
         if body is not None and not headers:
             body = encode(body)
         try:
-            _, _, reply = self._pool().perform_request(method, path, params, body, headers=headers)
+            _, self.reply_headers, reply = self._pool().perform_request(method, path, params, body, headers=headers)
         except opensearchpy.SSLError as error:
             raise self._tls_error(str(error.error)) from None
         except opensearchpy.ConnectionError as error:
@@ -83,10 +84,12 @@ class Connection:
         return StoreError(f"{self.place} does not answer as OpenSearch or Elasticsearch does.")
 
     @cached_property
-    def server(self) -> str:
-        """The product and its version, such as `OpenSearch 3.5.0`."""
-        version = self.request("GET", "/")["version"]
-        return f"{'OpenSearch' if version.get('distribution') == 'opensearch' else 'Elasticsearch'} {version['number']}"
+    def about(self) -> dict[str, Any]:
+        """What the cluster says of itself. Empty for a user who may not ask."""
+        try:
+            return dict(self.request("GET", "/"))
+        except RefusedError:
+            return {}
 
     def close(self) -> None:
         if pool := self._pools.pop(os.getpid(), None):

@@ -10,7 +10,11 @@ from termdex.store.cluster.connection import Connection
 
 
 def is_elasticsearch(cluster: Connection) -> bool:
-    return cluster.server.startswith("Elasticsearch")
+    """OpenSearch calls itself 1 to 3 or, to please old clients, 7.10."""
+    if "x-elastic-product" in cluster.reply_headers:
+        return True
+    version = cluster.about.get("version", {})
+    return "distribution" not in version and int(version.get("number", "0").partition(".")[0]) >= 8
 
 
 def open_point_in_time(cluster: Connection, path: str, keep_alive: str) -> str:

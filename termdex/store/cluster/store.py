@@ -21,6 +21,7 @@ from termdex.store.query import MAX_FACET_SIZE, Query
 from termdex.store.writes import Stored, TagPapers, Write, Written
 
 _FRESH_STARTS = 3
+_RETIRED = 20
 
 
 class ClusterStore(Store):
@@ -105,7 +106,17 @@ class ClusterStore(Store):
     def want_fingerprint(self, fingerprint: str) -> None:
         for index, mapping in self._inspect().items():
             if (note := note_of(mapping)).get("wanted") != fingerprint:
-                self._indexes.save_note(index, mapping, {**note, "wanted": fingerprint})
+                earlier = [*note.get("retired", []), note.get("wanted")]
+                retired = [old for old in earlier if old and old != fingerprint][-_RETIRED:]
+                self._indexes.save_note(index, mapping, {**note, "wanted": fingerprint, "retired": retired})
+
+    def retired_fingerprints(self) -> list[str]:
+        """Those that were wanted before, so that a worker left over from then does not bring one back."""
+        return [old for mapping in self._inspect().values() for old in note_of(mapping).get("retired", [])]
+
+    def cluster_id(self) -> str:
+        """The same by whichever URL the cluster is reached. Empty for a user who may not ask."""
+        return str(self._cluster.about.get("cluster_uuid", ""))
 
     def status(self) -> dict[str, Any]:
         page = self.reader().find(Query(), 0, None, {"language": MAX_FACET_SIZE, "tagged_with": MAX_FACET_SIZE})
