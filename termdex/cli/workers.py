@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from termdex.cli import options
+from termdex.cli.retag import Rate
 from termdex.cli.terminal import printable, say, write_json
 from termdex.errors import InputError, TermdexError
+from termdex.ingest.tuning import tune_process
 
 if TYPE_CHECKING:
     from termdex.worker.broker import Broker
@@ -39,6 +41,7 @@ def worker(
 
         _check("worker", [member.host for member in workers(connection)])
 
+    tune_process()
     from termdex.worker.job import need_cluster
     from termdex.worker.process import run_worker
 
@@ -53,9 +56,7 @@ def scheduler(
     cron: Annotated[
         str, Option(envvar="TERMDEX_CRON", help="When to run, as cron's five fields, in UTC.")
     ] = "0 * * * *",
-    rate: Annotated[
-        float | None, Option(envvar="TERMDEX_RATE", min=0.001, help="At most so many papers a second.")
-    ] = None,
+    rate: Rate = None,
     check: Check = False,
 ) -> None:
     """Have the workers re-tag stale papers on a schedule."""

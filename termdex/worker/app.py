@@ -2,6 +2,7 @@
 
 import ssl
 from contextlib import suppress
+from functools import cache
 
 from celery import Celery, signals
 from kombu.exceptions import OperationalError
@@ -12,18 +13,18 @@ from termdex.worker.ledger import Lane
 TASK = "termdex.batch"
 
 
-def make_app(broker: Broker) -> Celery:
+def make_app(url: str, prefix: str) -> Celery:
     # With a receiver here, Celery leaves the logging as the command has set it up.
     signals.setup_logging.connect(_keep_logging)
     app = Celery("termdex", set_as_current=False)
     app.conf.update(
         # Unlike `broker_url`, these do not give way to another application's CELERY_BROKER_URL.
-        broker_read_url=broker.url,
-        broker_write_url=broker.url,
+        broker_read_url=url,
+        broker_write_url=url,
         # kombu checks no certificate unless it is told to.
-        broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if broker.url.startswith("rediss:") else None,
+        broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if url.startswith("rediss:") else None,
         broker_transport_options={
-            "global_keyprefix": f"{broker.prefix}celery:",
+            "global_keyprefix": f"{prefix}celery:",
             # "index" sorts before "retag", so new papers always go first.
             "queue_order_strategy": "sorted",
             "socket_timeout": TIMEOUT,
@@ -48,10 +49,13 @@ def make_app(broker: Broker) -> Celery:
     return app
 
 
-def send(app: Celery, lane: Lane, batch: str) -> None:
+_sender = cache(make_app)
+
+
+def send(broker: Broker, lane: Lane, batch: str) -> None:
     """Tell the workers of a batch. If Redis is away just now, they find it when it is overdue."""
     with suppress(OperationalError):
-        app.send_task(TASK, [lane.kind, batch], queue=lane.name, ignore_result=True)
+        _sender(broker.url, broker.prefix).send_task(TASK, [lane.kind, batch], queue=lane.name, ignore_result=True)
 
 
 def _keep_logging(**_: object) -> None:

@@ -42,7 +42,13 @@ class Broker:
 
     def together(self, fill: Callable[[Pipeline], object]) -> list[Any]:
         """The replies to the commands that `fill` puts in one transaction."""
-        return list(self._patiently(lambda: self._client.transaction(lambda pipe: (pipe.multi(), fill(pipe)))))
+
+        def transact() -> list[Any]:
+            with self._client.pipeline() as pipe:
+                fill(pipe)
+                return pipe.execute()
+
+        return list(self._patiently(transact))
 
     def script(self, source: str, *arguments: str | bytes | float) -> Any:
         """Run a Lua script, in which `P` is the prefix of our keys and `now` the server's clock.

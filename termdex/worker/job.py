@@ -14,7 +14,7 @@ from termdex.store import is_cluster
 from termdex.store.base import Store
 from termdex.store.writes import Stored
 from termdex.worker import failures, presence
-from termdex.worker.app import make_app, send
+from termdex.worker.app import send
 from termdex.worker.broker import Broker
 from termdex.worker.ledger import Kind, Lane, Ledger
 from termdex.worker.progress import Progress, publish
@@ -51,7 +51,6 @@ class Job:
         self._broker = Broker(broker_url, index, PATIENCE)
         self._ledger = Ledger(self._broker)
         self._watch = Watch(self._ledger, store, fingerprint, on_notice)
-        self._app = make_app(self._broker)
         self._store = store
         self._fingerprint = fingerprint
         self._tally = tally or Tally()
@@ -108,7 +107,7 @@ class Job:
     def _send(self, batch: str) -> None:
         lane, items, size = self._waiting[batch]
         self._ledger.add(lane, batch, items, size)
-        send(self._app, lane, batch)
+        send(self._broker, lane, batch)
 
     def _pause(self) -> None:
         time.sleep(0.1)

@@ -121,9 +121,10 @@ class Ledger:
     def finish(self, claim: Claim, size: int, summary: Summary, failures: Sequence[bytes]) -> bool:
         """Record what became of a batch. False if another worker already has."""
         counts = {name: getattr(summary, name) for name in COUNTS}
-        outcome = msgspec.json.encode(summary), msgspec.json.encode(counts), RESULT_SECONDS, *failures
+        outcome = msgspec.json.encode(summary), msgspec.json.encode(counts)
         job = claim.batch.partition(":")[0]
-        return bool(self.broker.script(_FINISH, claim.lane.name, claim.batch, job, size, *outcome))
+        where = claim.lane.name, claim.batch, job
+        return bool(self.broker.script(_FINISH, *where, size, *outcome, RESULT_SECONDS, *failures))
 
     def overdue(self, lane: Lane) -> list[str]:
         """The batches to send again. Each is given to one caller."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 from billiard.process import current_process
-from celery import Celery, Task, signals
+from celery import Task, signals
 
 from termdex.errors import TermdexError
 from termdex.ingest.batch import fingerprint
@@ -63,18 +63,19 @@ class Process:
             Ledger(Broker(self._broker.url, self._broker.index, PATIENCE)), store, self._tagger, self._time_limit
         )
         self._on_exit.callback(member.leave, self._broker)
-        self._on_exit.enter_context(presence.repeating(partial(self._beat, member, make_app(self._broker))))
+        self._on_exit.enter_context(presence.repeating(partial(self._beat, member)))
+        self._on_exit.enter_context(presence.repeating(partial(self.runner.commit_if_idle, self.lanes["index"])))
         log.info("process ready", extra=msgspec.structs.asdict(member))
 
     def stop(self, **_: object) -> None:
         with suppress(TermdexError):
             self._on_exit.close()
 
-    def _beat(self, member: presence.Worker, app: Celery) -> None:
+    def _beat(self, member: presence.Worker) -> None:
         member.announce(self._broker)
         for lane in self.lanes.values():
             for batch in Ledger(self._broker).overdue(lane):
-                send(app, lane, batch)
+                send(self._broker, lane, batch)
 
 
 def run_worker(
@@ -85,7 +86,7 @@ def run_worker(
     ClusterStore(location, broker.index, create=True).close()
     layout = plan(Tagger(model, rules, device), jobs)
     process = Process(broker, location, Tagger(model, rules, layout.device, layout.threads), layout, time_limit)
-    app = make_app(broker)
+    app = make_app(broker.url, broker.prefix)
 
     def run_batch(task: Task, kind: Kind, batch: str) -> None:
         process.runner.run(process.lanes[kind], batch, task.request.id)

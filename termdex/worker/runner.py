@@ -13,7 +13,7 @@ import msgspec
 
 from termdex.errors import StoreError
 from termdex.ingest import batch
-from termdex.ingest.rejects import rejection
+from termdex.ingest.rejects import place_of, rejection
 from termdex.ingest.summary import Summary
 from termdex.store.base import Store
 from termdex.store.writes import Stored, Write
@@ -28,6 +28,7 @@ TRIES = 3
 # A worker that ends while it waits for the store was more likely stopped during an outage than killed by its paper.
 SAVING_TRIES = 10
 SAVING_SECONDS = 900
+IDLE_SECONDS = 1
 
 
 class Notes(msgspec.Struct):
@@ -47,6 +48,7 @@ class Runner:
         self._store = store
         self._tagger = tagger
         self._time_limit = time_limit
+        self._last_write: float | None = None
 
     def run(self, lane: Lane, batch_id: str, message: str) -> None:
         claim = self._ledger.claim(lane, batch_id, message)
@@ -63,12 +65,21 @@ class Runner:
             return
         if summary is None:
             return
+        self._last_write = time.monotonic()
         failures = _failures(lane, items, summary)
         if self._ledger.finish(claim, len(items), summary, [msgspec.json.encode(failure) for failure in failures]):
             for failure in failures:
                 log.error("paper failed", extra={"batch": batch_id, "paper": failure.id, "cause": failure.cause})
             facts = {"kind": lane.kind, "papers": len(items), "seconds": round(time.monotonic() - started, 3)}
             log.info("batch done", extra={"batch": batch_id, **facts})
+
+    def commit_if_idle(self, lane: Lane) -> None:
+        """End a run of writes as a waiting job would, for the jobs that do not wait."""
+        last_write = self._last_write
+        if last_write and time.monotonic() - last_write > IDLE_SECONDS and not self._ledger.batches(lane):
+            self._store.commit()
+            if self._last_write == last_write:
+                self._last_write = None
 
     def _summary(self, claim: Claim, items: list[Any]) -> Summary | None:
         """What became of the papers, or None if another worker has taken them over."""
@@ -141,7 +152,7 @@ def _failures(lane: Lane, items: Sequence[Write | Stored], summary: Summary) -> 
     return [
         Failure(_id(item), cause, lane.kind, lane.fingerprint, msgspec.Raw(msgspec.json.encode(item)))
         for item in items
-        if (cause := causes.get(f"paper {_id(item)}"))
+        if (cause := causes.get(place_of(_id(item))))
     ]
 
 

@@ -39,7 +39,8 @@ def parse_cron(expression: str) -> list[crontab]:
 
 
 def _sundays_as_0(weekdays: str) -> str:
-    return re.sub(r"\b7\b", "0", re.sub(r"\b[01]-7\b", "*", weekdays))
+    """Cron also writes Sunday as 7."""
+    return re.sub(r"\b7\b", "0", re.sub(r"\b0-7\b", "*", weekdays))
 
 
 class Retagger:
@@ -94,7 +95,7 @@ def run_scheduler(broker: Broker, location: str, cron: str, rate: float | None) 
     member = presence.Scheduler(cron=cron)
     with ClusterStore(location, broker.index, create=True) as store:
         member.announce(broker)
-        app = make_app(broker)
+        app = make_app(broker.url, broker.prefix)
         app.conf.update(task_always_eager=True, timezone="UTC")
         retagger = Retagger(broker, store, rate)
         task = app.task(lambda: retagger.tick(), name="termdex.retag")
