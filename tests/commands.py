@@ -24,7 +24,9 @@ def json_lines(text):
 
 
 def short_papers(count):
-    return [{"id": f"p{number}", "title": f"Neural networks, part {number}", "language": "en"} for number in range(count)]
+    return [
+        {"id": f"p{number}", "title": f"Neural networks, part {number}", "language": "en"} for number in range(count)
+    ]
 
 
 def write_lines(path, records):

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -64,7 +65,16 @@ def build(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _prepare_streams() -> None:
+    """Neither a closed stream nor a locale that lacks a paper's characters should stop a command."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
+    _prepare_streams()
     try:
         try:
             build(sys.argv[1:])(prog_name="termdex")

@@ -1,5 +1,6 @@
 """What `tag`, `index` and `retag` tell the user: progress, rejects as they come, and a summary."""
 
+import signal
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -52,7 +53,7 @@ def reporting(
 
     tally = Tally(lambda summary: update(summary.done), on_reject)
     try:
-        with nullcontext(lambda _: None) if quiet else progress(label) as update:
+        with _second_interrupt_kills(), nullcontext(lambda _: None) if quiet else progress(label) as update:
             yield tally
     except BaseException as error:
         if tally.total.done and not isinstance(error, BrokenPipeError):
@@ -66,6 +67,21 @@ def reporting(
         write_json({name: getattr(tally.total, name) for name in (*COUNTS, "unsupported")})
     if tally.total.rejected:
         raise typer.Exit(1)
+
+
+@contextmanager
+def _second_interrupt_kills() -> Iterator[None]:
+    """Ctrl-C waits for the write in hand, which takes long if the cluster is down. A second one does not."""
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    yield
+    signal.signal(signal.SIGINT, usual)
 
 
 def _describe(summary: Summary, words: Mapping[str, str]) -> str:
