@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Data = Annotated[
     list[Path],
-    Argument(metavar="DATA...", help="Papers with keywords, or brat, IOB, ACTER or ACL RD-TEC files or folders."),
+    Argument(metavar="DATA", help="Papers with keywords, or brat, IOB, ACTER or ACL RD-TEC files or folders."),
 ]
 Split = Annotated[str | None, Option(help="Read only the papers whose `split` field has this value.")]
 Terms = Annotated[Path | None, Option(help="Label the texts with this term list, not with their own labels.")]
@@ -32,7 +32,9 @@ def train(
     unknown: Annotated[
         bool | None, Option(help="Take likely terms that no keyword covers as unknown. On, except in `published`.")
     ] = None,
-    lexicon: Annotated[list[Path] | None, Option(help="crf: EDICT, or a table of two columns. Repeatable.")] = None,
+    lexicon: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="crf: EDICT, or a table of two columns. Repeatable.")
+    ] = None,
     lexicon_features: Annotated[
         Literal["j", "k", "jk"], Option(help="crf: use whole translations (j), their parts (k), or both.")
     ] = "jk",
@@ -41,7 +43,8 @@ def train(
     ] = None,
     start: Annotated[str | None, Option(help="bilstm, teacher: the model to start from.")] = None,
     unlabelled: Annotated[
-        list[Path] | None, Option(help="bilstm: more papers or .txt files to learn words from. Repeatable.")
+        list[Path] | None,
+        Option(metavar="DATA", help="bilstm: more papers or .txt files to learn words from. Repeatable."),
     ] = None,
     device: options.Device = "auto",
     split: Split = None,
@@ -86,11 +89,19 @@ def evaluate(
     data: Data,
     models: Annotated[
         list[str] | None,
-        Option("--model", envvar="TERMDEX_MODEL", help="A model's folder or name. Repeat it to compare models."),
+        Option(
+            "--model",
+            metavar="MODEL",
+            envvar="TERMDEX_MODEL",
+            help="A model's folder or name. Repeat it to compare models.",
+        ),
     ] = None,
-    cuts: Annotated[list[int] | None, Option("--k", min=1, help="The k of F1@k; 5 and 10 if none. Repeatable.")] = None,
+    cuts: Annotated[
+        list[int] | None, Option("--k", metavar="K", min=1, help="The k of F1@k; 5 and 10 if none. Repeatable.")
+    ] = None,
     trained_on: Annotated[
-        list[Path] | None, Option(help="Training data, for the OOV scores of a model that does not list its terms.")
+        list[Path] | None,
+        Option(metavar="DATA", help="For the OOV scores of a model that does not list its training terms."),
     ] = None,
     as_json: options.Json = False,
     rules: options.Rules = None,
