@@ -32,7 +32,6 @@ HASHED: dict[str, Callable[[Paper], Iterable[str]]] = {
 _SPELT = {"topics": fields.topics, "abbreviations": fields.abbreviations}
 
 _STEMMERS = {"en": "english", "fr": "french", "nl": "dutch", "other": None}
-_LONGEST_WORD = 255
 _SERIAL_BITS = 44
 
 
@@ -56,9 +55,8 @@ _decode_record = msgspec.msgpack.Decoder(Record).decode
 
 
 def _analyzer(stemmer: str | None) -> TextAnalyzer:
-    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(_LONGEST_WORD))
     # Accents go before stemming, so that a word typed without them gets the same stem.
-    builder = builder.filter(Filter.lowercase()).filter(Filter.ascii_fold())
+    builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).filter(Filter.ascii_fold())
     return (builder.filter(Filter.stemmer(stemmer)) if stemmer else builder).build()
 
 
@@ -74,7 +72,7 @@ def _schema() -> Schema:
     for name in ("id", *(f"{field}_text" for field in _SPELT)):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in HASHED:
-        builder.add_unsigned_field(name, indexed=True, fast=name not in ("aliases", "identifiers"))
+        builder.add_unsigned_field(name, indexed=name != "topics", fast=name not in ("aliases", "identifiers"))
     builder.add_unsigned_field("lot", indexed=True)
     builder.add_integer_field("year", fast=True)
     builder.add_unsigned_field("serial", fast=True)

@@ -22,7 +22,7 @@ def numbered(field: str, number: int) -> Match:
 
 
 def spelt(field: str, value: str) -> Match:
-    return Match.term_query(SCHEMA, f"{field}_text", value, "basic")
+    return Match.term_query(SCHEMA, f"{field}_text", value.encode(errors="replace").decode(), "basic")
 
 
 def with_ids(ids: Iterable[str]) -> Match:
@@ -82,7 +82,7 @@ def to_match(query: Query, keys_of: Callable[..., list[str]]) -> Match:
 
 def preferring(match: Match, topics: list[str]) -> Match:
     """The same papers, with those first that are about these keys."""
-    bonuses = [(Occur.Should, Match.const_score_query(having("topics", key), 2.0)) for key in topics]
+    bonuses = [(Occur.Should, Match.const_score_query(spelt("topics", key), 2.0)) for key in topics]
     return Match.boolean_query([(Occur.Must, match), *bonuses])
 
 

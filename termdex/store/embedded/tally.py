@@ -73,6 +73,7 @@ class Tally:
             return name
         if len(self._names) > _MAX_NAMES:
             self._names.clear()
+        field = "terms" if field == "topics" else field
         [(_, address)] = self._searcher.search(queries.numbered(field, number), 1, count=False).hits
         names = {hashed(value): value for value in HASHED[field](to_record(self._searcher.doc(address)).decode())}
         self._names.update(names)
