@@ -20,7 +20,8 @@ _SCHEMES = {
     "wos": (r"wos:|isi:", r"[\dA-Z]{15}"),
     "scopus": (r"scopus:|(?=2-s2\.0-)", r"2-s2\.0-\d+"),
     "s2": (r"s2:", r"[\da-f]{40}"),
-    "hdl": (r"hdl:|hdl\.handle\.net/", r"\d[\d.]*/\S+"),
+    # Every DSpace that never registered a handle prefix uses this one.
+    "hdl": (r"hdl:|hdl\.handle\.net/", r"(?!123456789/)\d[\d.]*/\S+"),
     "oai": (r"oai:", r"[\w-]+(?:\.[\w-]+)+:\S+"),
 }
 _PREFIXED = re.compile(
@@ -28,6 +29,8 @@ _PREFIXED = re.compile(
     re.IGNORECASE,
 )
 _VALUES = {name: re.compile(rf"({value})(?:v\d+)?(?:\.pdf|\.0|/)?", re.I) for name, (_, value) in _SCHEMES.items()}
+# Most identifiers are already spelt our way, and this is much the quickest way to tell.
+_USUAL = re.compile(r"doi:10\.\d{4,9}/[a-z\d./_()-]*[a-z\d]|pmid:[1-9]\d{0,9}|arxiv:\d{4}\.\d{4,5}")
 _RANKS = {name: rank for rank, name in enumerate(_SCHEMES)}
 
 
@@ -36,6 +39,8 @@ def identifier(text: str, scheme: str = "") -> str:
 
     `scheme` says what a bare value is. Without it the text must say so itself, by a prefix or an address.
     """
+    if _USUAL.fullmatch(text):
+        return text
     text = text.strip()
     if scheme != "doi" and (prefix := _PREFIXED.match(text)):
         scheme, text = prefix.lastgroup or "", text[prefix.end() :]
@@ -51,7 +56,7 @@ def identifier(text: str, scheme: str = "") -> str:
 
 
 def _doi(text: str) -> str:
-    # Only what escaping adds is undone: the cleaner would take part of a DOI like 10.1002/(sici)…<1::aid>3.0 for markup.
+    # Only what escaping adds is undone: some DOIs hold what the cleaner would take for markup, as in <1::aid>.
     text = unquote(text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     match = _DOI.search(text.translate(dict.fromkeys(b"\\{}")))
     if not match:

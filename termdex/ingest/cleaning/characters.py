@@ -11,8 +11,11 @@ _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za
 _LIGATURE_OR_ACCENT = re.compile("[\u0132\u0133\u0300-\u036f\ufb00-\ufb06]")
 _ACCENTS = re.compile("[\u0300-\u036f]{1,8}")
 _INVISIBLE = re.compile(
-    "\xad(?:[ \r]?\n *)?|[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+    "\xad(?:[ \r]?\n *)?|"
+    "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
+# Control characters part words. Those past 127 are Windows-1252's dashes and quotes, once read as Latin-1.
+_CONTROLS = {chr(code): bytes([code]).decode("cp1252", "ignore") if code > 127 else " " for code in range(160)}
 # Every run of white space but the single space.
 _GAP = re.compile(r"\s(?:\s++|(?<! ))")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r\r|[\u2029\f]")
@@ -37,7 +40,7 @@ def _entity(match: re.Match[str]) -> str:
 def invisibles(text: str) -> list[Edit]:
     if text.isprintable():
         return []
-    return [(*match.span(), "") for match in _INVISIBLE.finditer(text)]
+    return [(*match.span(), _CONTROLS.get(match[0], "")) for match in _INVISIBLE.finditer(text)]
 
 
 def letters(text: str) -> list[Edit]:
@@ -48,10 +51,10 @@ def letters(text: str) -> list[Edit]:
     done = 0
     for match in _LIGATURE_OR_ACCENT.finditer(text):
         start, end = match.span()
-        form: unicodedata._NormalizationForm = "NFKC"
         if accents := _ACCENTS.match(text, start):
-            start, end, form = start - 1, accents.end(), "NFC"
-        if start >= done and (normal := unicodedata.normalize(form, text[start:end])) != text[start:end]:
+            start, end = start - 1, accents.end()
+        normal = unicodedata.normalize("NFC" if accents else "NFKC", text[start:end])
+        if start >= done and normal != text[start:end]:
             edits.append((start, end, normal))
             done = end
     return edits
@@ -78,10 +81,10 @@ def _gap(text: str, start: int, end: int) -> str:
     if "\n" not in gap:
         return " "
     before = text[start - 1]
-    if text[end].isupper():
-        # arXiv starts a paragraph with an indented line.
-        if (gap == "\n  " and before in ".!?") or _HEADING.search(text, max(0, start - 42), start):
-            return PARAGRAPH
+    # arXiv starts a paragraph with an indented line.
+    is_indented = gap == "\n  " and before in ".!?"
+    if text[end].isupper() and (is_indented or _HEADING.search(text, max(0, start - 42), start)):
+        return PARAGRAPH
     if before == "-" and text[start - 2 : start - 1].isalnum() and _WORD_AFTER_HYPHEN.match(text, end):
         return ""
     return " "

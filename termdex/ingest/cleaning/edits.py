@@ -10,7 +10,7 @@ PARAGRAPH = "\n\n"
 
 
 def apply(text: str, edits: list[Edit]) -> str:
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for start, end, replacement in edits:
         pieces += (text[done:start], replacement)

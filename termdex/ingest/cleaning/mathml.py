@@ -4,6 +4,10 @@ import re
 
 _PIECE = re.compile(r"<(/?)(?:\w+:)?([A-Za-z][\w-]*+)(?:\s[^<>]*?)?(/?)>|<!\[CDATA\[|\]\]>|<\?[^<>]*>|([^<\]]+|.)")
 _TOKENS = frozenset(("mi", "mn", "mo", "ms", "mtext", "tex-math"))
+_MARKS = {".": "\u0307", "˙": "\u0307", "¯": "\u0304", "‾": "\u0304", "^": "\u0302", "~": "\u0303", "→": "\u20d7"}
+# An invisible separator, so that one outside its element is cleaned away.
+_PRESCRIPTS = "\u2063"
+_EMPTY = {"mspace": " ", "mprescripts": _PRESCRIPTS}
 # Deeper elements count as plain rows, so that no text is copied more than this many times.
 _MAX_DEPTH = 50
 
@@ -16,7 +20,7 @@ def formula_text(markup: str) -> str:
             if stack[-1][0] in _TOKENS or not text.isspace():
                 stack[-1][1].append(text)
         elif empty:
-            stack[-1][1].append(" " if name == "mspace" else "")
+            stack[-1][1].append(_EMPTY.get(name, ""))
         elif name and (too_deep or (not closing and len(stack) > _MAX_DEPTH)):
             too_deep += -1 if closing else 1
         elif name and not closing:
@@ -43,6 +47,11 @@ def _element(name: str, parts: list[str]) -> str:
             return f"{base}^{_grouped(power)}"
         case "msubsup", [base, index, power]:
             return base + index + _element("msup", [" ", power]).lstrip()
+        case "mover", [base, mark] if mark in _MARKS:
+            return base + _MARKS[mark]
+        case "mmultiscripts", [base, *scripts] if _PRESCRIPTS in scripts:
+            at = scripts.index(_PRESCRIPTS)
+            return "".join([*scripts[at + 1 :], base, *scripts[:at]])
         case "msqrt", _:
             return "√" + _grouped("".join(parts))
         case "mfenced", _:

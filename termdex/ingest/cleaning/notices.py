@@ -1,6 +1,9 @@
 """What stands in an abstract's field without being part of the abstract: placeholders and copyright lines."""
 
+# ruff: noqa: SIM905
+
 import re
+from itertools import islice
 
 _PLACEHOLDER = re.compile(
     r"""\W*(?:
@@ -17,26 +20,30 @@ _YEAR = r"(?:19|20)\d\d\b"
 _NOTICE = re.compile(
     rf"""(?<![^\s.(\[])(?:
         (?:Crown\ )?(?:Copyright|COPYRIGHT):?\ ?(?:©|\([Cc]\)|{_YEAR})
-      | [©ⓒ](?=\ ?(?:{_YEAR}|[A-Z]|the\ |by\ ))
-      | \([Cc]\)\ ?{_YEAR}(?=,?\ (?:[A-Z]|by\ ))
+      | [©ⓒ]\ ?{_YEAR}
       | \(?Psyc(?:INFO|Info)\ Database\ Record
-      | (?:(?<=[.?!]\ )|(?<=\n))(?:
-            All\ [Rr]ights\ [Rr]eserved | Tous\ droits\ réservés | Alle\ rechten\ voorbehouden
+      | All\ [Rr]ights\ [Rr]eserved
+      | (?:\A|(?<=[.?!)\]]\ )|(?<=[.\n]))(?:                # the rest only at the start of a sentence
+            \(?[©ⓒ]
+          | \([Cc]\)\ ?(?:{_YEAR}|The\ Author)
+          | Copyright\ (?:by\ )?(?:[Tt]he\ Author|of\ .{{1,100}}\ is\ the\ property\ of)
+          | Tous\ droits\ réservés | Alle\ rechten\ voorbehouden
           | This\ article\ is\ protected\ by\ copyright
-          | Published\ by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Springer|BMJ|Wolters|Informa|IOP|AIP)
+          | Published\ (?:{_YEAR}\ )?by\ (?:Elsevier|Oxford|Wiley|John\ Wiley|Springer|BMJ|Wolters|Informa|IOP|AIP)
         )
     )""",
     re.VERBOSE,
 )
 # Plain searches for these are many times quicker than the pattern, and nearly every abstract has none.
 _HINTS = ("©", "ⓒ", "opyright", "OPYRIGHT", "eserved", "(C)", "(c)", "Psyc", "Published by", "réservés", "voorbehouden")
-_LONGEST_TAIL = 400
+_LONGEST_TAIL = 800
 # A notice that comes first often has no full stop, so it runs for as long as its words look like a publisher's name.
-_WORD = re.compile(r"\s*+(\S++)")
+_WORD = re.compile(r"\s{0,9}+(\S++)")
 _NOTICE_WORDS = frozenset(
     "all and article behalf by copyright de et exclusive for inc is licence license licensee ltd of on part protected "
     "published reserved rights the to under".split()
 )
+_LAST_WORDS = frozenset(("B.V", "GmbH", "IEEE", "Inc", "LLC", "Ltd", "reserved"))
 _FIRST_WORDS = frozenset("A An Although As Background Here In It Many Our The There These This To We".split())
 
 
@@ -62,12 +69,14 @@ def without_copyright(text: str) -> str:
 
 def _notice_end(text: str, end: int) -> int:
     last_start, last_word = end, ""
-    while word := _WORD.match(text, end):
+    for word in islice(_WORD.finditer(text, end), 40):
         bare = word[1].strip(".,;:()")
         following = _WORD.match(text, word.end())
-        if "\n" in word[0] or (bare in _FIRST_WORDS and not (following and following[1].istitle())):
+        if "\n" in word[0] or (bare in _FIRST_WORDS and not (following and following[1][0].isupper())):
             break
-        if bare.islower() and len(bare) > 1 and bare not in _NOTICE_WORDS and not bare.isdigit():
+        if bare in _LAST_WORDS:
+            return word.end()
+        if bare.islower() and len(bare) > 1 and bare not in _NOTICE_WORDS:
             # The last capitalised word opened the abstract's first sentence.
             return end if not last_word or last_word.endswith(".") else last_start
         if bare[:1].isupper() or word[1].endswith("."):

@@ -1,5 +1,7 @@
 """JATS and HTML tags. An XML parser will not do: "p <0.05" and "<x>" are text, and tags are often left open."""
 
+# ruff: noqa: SIM905
+
 import re
 
 from termdex.ingest.cleaning.edits import PARAGRAPH, Edit
@@ -73,7 +75,9 @@ def _closers(found: list[re.Match[str]]) -> dict[int, re.Match[str]]:
 
 def _is_top_heading(tag: re.Match[str], closer: re.Match[str]) -> bool:
     heading = _TOP_HEADING.match(tag.string, tag.end())
-    return bool(heading and heading.end() == closer.start() + 2 and tag.string[closer.end() :][:200].strip())
+    return bool(
+        heading and heading.end() == closer.start() + 2 and tag.string[closer.end() : closer.end() + 200].strip()
+    )
 
 
 def _is_markup(tag: re.Match[str], name: str) -> bool:

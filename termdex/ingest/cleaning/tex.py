@@ -3,13 +3,17 @@
 A TeX parser will not do: most abstracts are not TeX, and their `%`, `&` and `$` are plain text.
 """
 
+# ruff: noqa: SIM905
+
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from termdex.ingest.cleaning.edits import PARAGRAPH, Edit
 
-_ACCENTS = dict(zip("`'^~=u.\"rHvdck", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328", strict=True))  # fmt: skip
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0328"
+_ACCENTS = dict(zip("`'^~=u.\"rHvdck", _MARKS, strict=True))
 _LETTER = r"(?:\\[ij](?![A-Za-z])(?:\{\}|\ (?=[a-z]))?|[A-Za-z])"
 _PIECE = re.compile(
     rf"""\$(?P<formula>
@@ -44,7 +48,8 @@ _SYMBOLS = {"deg": "°", "LaTeX": "LaTeX", "TeX": "TeX", "textless": "<", "textg
 # Braces that are notation: a set such as {0, 1} or {x | x > 0}, or a family of crystal planes such as {111}.
 _NOTATION = re.compile(r"\{(?:[-\d]{3}|[^\s,{}]{1,3}(?:, ?[^\s,{}]{1,3})++|[a-z] ?[|:][^{}]{1,80})\}")
 _TIE = re.compile(r"~(?:(?:(?<=\w\w~)|(?<=[\d.,$)]~))(?=[A-Za-z$(\[\\])|(?<=[A-Za-z]\.~)(?=\d))")
-_DASH = re.compile(r"--(?<=[^-]--)(?:-(?!-)|(?<=\w--)(?=[A-Z\d]))")
+_DASH = re.compile(r"--++")
+_JOINED = re.compile(r"(?:\d--\d|\b[A-ZÀ-Þ]\w*--[A-ZÀ-Þ])\Z")
 _QUOTES = re.compile(r"``(?!`)([^`\"]{1,300}?)(''|\")")
 
 
@@ -99,7 +104,7 @@ def _command(piece: re.Match[str]) -> str | None:
     name = piece["command"]
     before = piece.string[piece.start() - 1 : piece.start()]
     if name in _STYLES:
-        if name == "textsuperscript" and before.isdigit() and not piece.string[piece.end() :][:1].isalpha():
+        if name == "textsuperscript" and before.isdigit() and not piece.string[piece.end() : piece.end() + 1].isalpha():
             return "^"
         return " " if piece["after"] == " " and before.isalnum() else ""
     symbol = _SYMBOLS.get(name) or _symbol(name)
@@ -109,13 +114,12 @@ def _command(piece: re.Match[str]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _symbol(name: str) -> str | None:
-    spec = _macros().get_macro_spec(name)
-    symbol = spec and spec.simplify_repl
+    symbol = getattr(_macros().get_macro_spec(name), "simplify_repl", None)
     return symbol if isinstance(symbol, str) and 0 < len(symbol) <= 3 and not symbol.startswith("%") else None
 
 
-@lru_cache(maxsize=1)
-def _macros():  # type: ignore[no-untyped-def]
+@cache
+def _macros() -> Any:
     from pylatexenc.latex2text import get_default_latex_context_db
 
     return get_default_latex_context_db()
@@ -127,7 +131,7 @@ def punctuation(text: str) -> list[Edit]:
     if "~" in text:
         edits += [(*match.span(), " ") for match in _TIE.finditer(text)]
     if "--" in text:
-        edits += [(*match.span(), "–" if len(match[0]) == 2 else "—") for match in _DASH.finditer(text)]
+        edits += [(*match.span(), dash) for match in _DASH.finditer(text) if (dash := _dash(match))]
     if "`" in text:
         for match in _QUOTES.finditer(text):
             edits += ((match.start(), match.start(1), "“"), (*match.span(2), "”"))
@@ -136,3 +140,10 @@ def punctuation(text: str) -> list[Edit]:
         edits = [edit for edit in edits if masked[edit[0]] != "\0"]
     edits.sort()
     return edits
+
+
+def _dash(match: re.Match[str]) -> str | None:
+    """Two hyphens join names and numbers in TeX, but PubMed writes them for a dash between clauses."""
+    if len(match[0]) == 2 and _JOINED.search(match.string, max(0, match.start() - 30), match.end() + 1):
+        return "–"
+    return "—" if len(match[0]) == 3 else None

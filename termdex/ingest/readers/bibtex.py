@@ -11,7 +11,7 @@ from bibtexparser.splitter import Splitter
 from termdex.errors import InputError
 from termdex.ingest.readers import values
 from termdex.ingest.readers.fields import Layout
-from termdex.ingest.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.limits import MAX_RECORD, SHOWN, TOO_LARGE, TRUNCATED
 from termdex.ingest.readers.names import NAMES
 from termdex.ingest.readers.source import Placed, Source
 from termdex.ingest.readers.text import Cursor
@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[Placed]:
         text = cursor.text[cursor.at : following.start() if following else None]
         if len(text) > MAX_RECORD:
             found = True
-            yield source.reject(place, TOO_LARGE, text[:1000])
+            yield source.reject(place, TOO_LARGE, text[:SHOWN])
         for block in Splitter(text).split().blocks if len(text) <= MAX_RECORD else ():
             block = _despite_duplicates(block)
             found = found or isinstance(block, Entry | ParsingFailedBlock)

@@ -6,35 +6,31 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-from termdex.ingest.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.limits import MAX_RECORD, SHOWN, TOO_LARGE, TRUNCATED
 from termdex.ingest.readers.source import Placed, Source
-from termdex.ingest.readers.tables import MAX_PREAMBLE, Header, best_header
+from termdex.ingest.readers.tables import CERTAIN, MAX_PREAMBLE, Header, best_header
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_RECORD))
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t,;|"
 
 
-def table_starts_at(head: str, columns: Mapping[str, str]) -> int | None:
-    """Where the header is, if this text is a table whatever its file is called."""
-    index, _, header = _find_header(head, columns)
-    lines = head.split("\n", MAX_PREAMBLE)
-    tabs = {line.count("\t") for line in lines[:5] if line.strip()}
-    is_tabbed = len(tabs) == 1 and tabs != {0} and len(lines) > 2 and not head.startswith("\t")
-    return (
-        sum(len(line) + 1 for line in lines[:index])
-        if header.score > 1 or is_tabbed or columns and header.score
-        else None
-    )
+def is_table(head: str, columns: Mapping[str, str]) -> bool:
+    """Whether this text is a table, whatever its file is called. One telling name alone may be a heading."""
+    lines = [line for line in head.split("\n", 5)[:5] if line.strip()]
+    tabs = {line.lstrip().count("\t") for line in lines}
+    return (len(lines) > 1 and len(tabs) == 1 and tabs != {0}) or _find_header(head, columns)[2].score > (not columns)
 
 
 def _find_header(head: str, columns: Mapping[str, str]) -> tuple[int, str, Header]:
     lines = head.split("\n", MAX_PREAMBLE)[:MAX_PREAMBLE]
     candidates = []
-    for separator in _SEPARATORS:
+    for separator in [separator for separator in _SEPARATORS if separator in head] or ",":
         index, header = best_header((_cells(line, separator) for line in lines), columns)
         candidates.append((index, separator, header))
-    return max(candidates, key=lambda found: (found[2].score, -found[0], len(found[2].names)))
+        if header.score >= CERTAIN:
+            break
+    return max(candidates, key=lambda found: (found[2].score, len(found[2].names), -found[0]))
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -69,7 +65,7 @@ def read(source: Source) -> Iterator[Placed]:
         place, text = f"line {number}", "".join(taken)
         number += len(taken)
         if row is None:
-            yield source.reject(place, cause, text[:100_000].rstrip())
+            yield source.reject(place, cause, text[:SHOWN].rstrip())
         elif header.is_blank_or_repeated(row):
             continue
         elif len(row) < width and not text.endswith("\n") and width - len(row) > 1:

@@ -1,6 +1,7 @@
 """Makes a paper of a record's named fields. Each format only says which of its names mean what."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from termdex.errors import InputError
@@ -19,6 +20,10 @@ FIELDS = (
 
 # For each of FIELDS, the names that it goes by, best first and separated by commas. A dot steps into an object.
 Names = Mapping[str, str]
+# A key, and the steps from its value to the field.
+_Place = tuple[str, list[str]]
+# A name as one key, and as a key with steps.
+_Spelling = tuple[str, str, list[str]]
 _SPLITTERS = {"authors": values.split_names, "keywords": values.split_keywords}
 
 
@@ -26,29 +31,19 @@ class Layout:
     """Where the fields are in records that have these keys. Names match whatever their case and punctuation."""
 
     def __init__(self, keys: Iterable[str], names: Names, columns: Mapping[str, str]) -> None:
-        by_name: dict[str, str] = {}
-        for key in keys:
-            by_name.setdefault(values.plain(key), key)
+        by_name = {values.plain(key): key for key in reversed(list(keys))}
         # A column that the user names for one field is not also the usual place of another.
-        taken = {values.plain(name) for name in columns.values()}
+        taken = set(map(values.plain, columns.values()))
         free = {name: key for name, key in by_name.items() if name not in taken}
-        self.places: dict[str, list[tuple[str, list[str]]]] = {}
+        self.places: dict[str, list[_Place]] = {}
         for field in FIELDS:
-            named = self._find(columns[field], by_name) if field in columns else None
-            usual = [place for name in names.get(field, "").split(", ") if name and (place := self._find(name, free))]
-            if named or usual:
-                self.places[field] = [named] if named else usual
+            named = _find([_spelling(columns[field])], by_name) if field in columns else []
+            if places := named or _find(_spellings(names.get(field, "")), free):
+                self.places[field] = places
 
     @property
     def has_text(self) -> bool:
         return any(field in self.places for field in TEXT_FIELDS)
-
-    @staticmethod
-    def _find(name: str, by_name: dict[str, str]) -> tuple[str, list[str]] | None:
-        if (whole := values.plain(name)) in by_name:
-            return by_name[whole], []
-        first, *path = name.split(".")
-        return (by_name[values.plain(first)], path) if path and values.plain(first) in by_name else None
 
     def paper(self, record: Mapping[str, Any]) -> Paper:
         """The first name with a value fills each field, and what fills none is kept in `extra`."""
@@ -64,6 +59,24 @@ class Layout:
                 if texts and field != "identifiers":
                     break
         return make_paper(found, extra)
+
+
+def _spelling(name: str) -> _Spelling:
+    first, *path = name.split(".")
+    return values.plain(name), values.plain(first), path
+
+
+@cache
+def _spellings(names: str) -> list[_Spelling]:
+    return [_spelling(name) for name in names.split(", ") if name]
+
+
+def _find(spellings: list[_Spelling], keys: dict[str, str]) -> list[_Place]:
+    return [
+        (keys[whole], []) if whole in keys else (keys[first], path)
+        for whole, first, path in spellings
+        if whole in keys or first in keys
+    ]
 
 
 def _follow(value: Any, path: list[str]) -> Any:

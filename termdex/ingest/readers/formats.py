@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from termdex.errors import InputError
+from termdex.ingest.readers.delimited import is_table
 from termdex.ingest.readers.files import ZIP
 from termdex.ingest.readers.source import Placed, Source
 
@@ -44,12 +45,12 @@ XML_ROOTS = {
 }
 _JSON = re.compile(r'[\s\x1e]*(?:\{\s*["}]|\[\s*(?:[{\]]|null|\[\s*\{))')
 _SIGNATURES = {
-    "ris": r"^\ufeff? ?TY {1,2}- ?[A-Za-z]*[ \t]*$",
-    "medline": r"^(?:PMID- ?\d|PMC - PMC|OWN - )",
-    "wos": r"^FN .*\n+VR \d|^PT [A-Z] *\n+[A-Z]{2} ",
-    "endnote": r"^%0 [A-Z].*\n+%\S ",
-    "bibtex": r"^[ \t]*@[A-Za-z]+[ \t]*[{(]",
-    "jsonl": r'^\{ ?".*\}[ \t]*$',
+    "ris": re.compile(r"^ ?TY {1,2}- ?[A-Za-z ]*$", re.MULTILINE),
+    "medline": re.compile(r"^(?:PMID- ?\d|PMC - PMC|OWN - )", re.MULTILINE),
+    "wos": re.compile(r"^(?:FN .*\n+VR \d|PT [A-Z] *\n+[A-Z]{2} )", re.MULTILINE),
+    "endnote": re.compile(r"^%0 [A-Z].*\n+%\S ", re.MULTILINE),
+    "bibtex": re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE),
+    "jsonl": re.compile(r'^\{ ?".*\}[ \t]*$', re.MULTILINE),
 }
 
 
@@ -85,14 +86,15 @@ def _recognise(source: Source) -> str:
         if root in roots:
             return format
     if not root:
-        found = [(hit.start(), name) for name, sign in _SIGNATURES.items() if (hit := re.search(sign, head, re.M))]
-        from termdex.ingest.readers.delimited import table_starts_at
-
-        if (start := table_starts_at(head, source.columns)) is not None:
-            found.append((start, "csv"))
         # The earliest sign decides, since a field of one format may quote another.
-        if found:
-            return min(found)[1]
+        start, format = len(head), ""
+        for name, signature in _SIGNATURES.items():
+            if hit := signature.search(head, 0, start):
+                start, format = hit.start(), name
+        if is_table(head[:start], source.columns):
+            return "csv"
+        if format:
+            return format
     by_name = _SYNONYMS.get(source.suffix[1:], source.suffix[1:] or "text")
     if by_name in FORMATS and (not root or root in ("p", "i", "b") or by_name != "text"):
         return by_name

@@ -8,7 +8,7 @@ from typing import Any
 
 from termdex.errors import InputError
 from termdex.ingest.readers.json_records import own_paper, paper_from_json
-from termdex.ingest.readers.limits import MAX_DEPTH, MAX_RECORD, TOO_DEEP, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.limits import MAX_DEPTH, MAX_RECORD, SHOWN, TOO_DEEP, TOO_LARGE, TRUNCATED
 from termdex.ingest.readers.source import Placed, Source
 from termdex.ingest.readers.text import Cursor
 
@@ -45,7 +45,7 @@ def read_lines(source: Source) -> Iterator[Placed]:
         place = f"line {number}"
         try:
             if len(line) > MAX_RECORD:
-                yield source.reject(place, TOO_LARGE, line[:1000])
+                yield source.reject(place, TOO_LARGE, line[:SHOWN])
             elif not source.columns and (paper := own_paper(line)):
                 yield place, paper
             else:
@@ -80,7 +80,7 @@ class _Walker:
         except _BrokenError as error:
             rest = self._cursor.text[self._cursor.at :]
             cause = str(error) if self._line or str(error) == TRUNCATED else f"{error}; the rest was not read"
-            yield self._source.reject(self._cursor.place(), cause, self._line.rstrip() or rest[:100_000])
+            yield self._source.reject(self._cursor.place(), cause, self._line.rstrip() or rest[:SHOWN])
 
     def _any(self, depth: int) -> Iterator[Placed]:
         cursor = self._cursor
@@ -145,7 +145,7 @@ class _Walker:
     def _skip(self, cause: str, indent: str) -> Placed:
         """Reject a broken record, and move past the line that closes it or to the one that opens the next."""
         cursor = self._cursor
-        place, text = cursor.place(), cursor.text[cursor.at : cursor.at + 100_000]
+        place, text = cursor.place(), cursor.text[cursor.at : cursor.at + SHOWN]
         boundary = re.compile(rf"\n(?:{indent}\}}|(?={indent}\{{|[ \t]{{0,{max(0, len(indent) - 1)}}}\]))")
         found = cursor.skip_to(boundary)
         cursor.at = found.end() if found else len(cursor.text)

@@ -10,7 +10,7 @@ from termdex.errors import InputError
 from termdex.ingest.identity import arxiv_year, identifier
 from termdex.ingest.readers import values
 from termdex.ingest.readers.fields import Layout, finish
-from termdex.ingest.readers.limits import MAX_DEPTH, TOO_DEEP
+from termdex.ingest.readers.limits import check_depth
 from termdex.ingest.readers.names import NAMES
 from termdex.paper import Paper
 
@@ -40,7 +40,7 @@ def own_paper(text: str | bytes) -> Paper | None:
     if abs(own.year or 0) > 9999 or (not own.identifiers and (own.type in _CSL_TYPES or "openalex.org/" in own.id)):
         return None
     if own.extra:
-        _check_depth(own.extra)
+        check_depth(own.extra)
     paper = Paper(
         own.id, own.title, own.abstract, own.language, own.year, own.authors, own.categories, own.keywords,
         own.venue, own.type, own.url, [], own.extra,
@@ -52,7 +52,7 @@ def paper_from_json(record: object, columns: Mapping[str, str] | None = None) ->
     """The paper in a decoded JSON object. Raises InputError if there is none."""
     if not isinstance(record, dict):
         raise InputError(f"a paper must be a JSON object, not {str(record)[:60]}")
-    _check_depth(record)
+    check_depth(record)
     try:
         msgspec.json.encode(record)
         record = {str(key): value for key, value in record.items()}
@@ -112,17 +112,3 @@ def _uninverted(index: Any) -> str:
     except (AttributeError, TypeError):
         raise InputError("abstract_inverted_index must give a list of positions for each word") from None
     return " ".join([word for _, word in words])
-
-
-def _check_depth(record: Json) -> None:
-    level: list[Any] = [record]
-    for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-        if not level:
-            return
-    raise InputError(TOO_DEEP)

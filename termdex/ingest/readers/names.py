@@ -9,8 +9,8 @@ NAMES = {
     "descriptions.description, text",
     "language": "language, language of original document, article language, languages, lang, LA, dc.language.iso, "
     "dc.language, langue, taal",
-    "year": "year, publication year, pubyear, year published, PY, published-print, issued, published, publication date, date published, "
-    "date of publication, dc.date.issued, date, dc.date, cover date, année, jaar",
+    "year": "year, publication year, pubyear, year published, PY, issued, published, publication date, "
+    "date published, date of publication, dc.date.issued, date, dc.date, cover date, année, jaar",
     "authors": "authors, author, author full names, author names, AF, AU, authorships.author.display_name, "
     "author string, creator, creators, dc.contributor.author, dc.creator, auteurs, auteur",
     "categories": "categories, category, WoS categories, WC, mesh terms, fields of study, subject, subjects, "

@@ -77,7 +77,7 @@ def _dublin_core(metadata: xml.Element, name: str) -> Paper:
     # Repositories list the days of deposit and of change too, and both follow publication.
     found["year"].sort()
     found["url"] = [text for text in found["identifiers"] if text.startswith("http")]
-    found["identifiers"].append(name)
+    found["identifiers"].insert(0, name)
     paper = make_paper(found, extra)
     identify(paper, [name])
     return paper

@@ -6,11 +6,14 @@ from termdex.errors import InputError
 from termdex.ingest.readers import values
 from termdex.ingest.readers.fields import Layout
 from termdex.ingest.readers.names import NAMES
-from termdex.paper import Paper
+from termdex.paper import TEXT_FIELDS, Paper
 
 # Titles, search strings and notes may fill this many rows above the header.
 MAX_PREAMBLE = 50
+# A row that names this many fields is the header, and the search for one stops.
+CERTAIN = 3
 _LONGEST_NAME = 200
+_TEXT_NAMES = {values.plain(name) for field in TEXT_FIELDS for name in NAMES[field].split(", ")}
 
 
 class Header:
@@ -55,12 +58,13 @@ class Header:
 
 def best_header(rows: Iterable[Sequence[str]], columns: Mapping[str, str]) -> tuple[int, Header]:
     """The first row that names the most fields, with its index. If none names a text, the first of the widest."""
-    best = (0, 0), 0, Header([], columns)
+    text_names = _TEXT_NAMES | set(map(values.plain, columns.values()))
+    best: tuple[tuple[int, int], int, Sequence[str]] = (0, 0), 0, []
     for index, row in enumerate(rows):
-        width = sum(bool(values.plain(cell[:_LONGEST_NAME])) for cell in row)
-        header = Header(row, columns)
-        if (rank := (header.score, 0 if header.score else width)) > best[0]:
-            best = rank, index, header
-        if header.score > 2:
+        names = [values.plain(cell) for cell in row if 0 < len(cell) <= _LONGEST_NAME]
+        score = 0 if text_names.isdisjoint(names) else Header(row, columns).score
+        if (rank := (score, 0 if score else len(names))) > best[0]:
+            best = rank, index, row
+        if score >= CERTAIN:
             break
-    return best[1], best[2]
+    return best[1], Header(best[2], columns)

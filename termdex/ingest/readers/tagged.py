@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from termdex.errors import InputError
 from termdex.ingest.readers.fields import Layout
-from termdex.ingest.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.limits import MAX_RECORD, SHOWN, TOO_LARGE, TRUNCATED
 from termdex.ingest.readers.names import TAGS
 from termdex.ingest.readers.source import Placed, Source
 from termdex.ingest.readers.text import Cursor
@@ -38,6 +38,8 @@ def _adjust_ris(fields: Fields) -> None:
     origin = " ".join(fields.get("DB", []) + fields.get("DP", [])).lower()
     if "embase" in origin:
         fields["pmid"] = fields.pop("C5", [])
+    elif "scopus" in origin:
+        fields["pmid"] = fields.pop("C2", [])
     elif "pubmed" in origin or origin == "nlm":
         fields["pmid"] = fields.pop("AN", [])
 
@@ -81,7 +83,7 @@ def _read(dialect: _Dialect, source: Source) -> Iterator[Placed]:
     last_tag = ending = ""
     for place, text, is_last in _records(dialect, source):
         if len(text) > MAX_RECORD:
-            yield source.reject(place, TOO_LARGE, text[:1000])
+            yield source.reject(place, TOO_LARGE, text[:SHOWN])
             continue
         pieces = split(text + "\n")
         tags, values = pieces[1::2], pieces[2::2]

@@ -11,12 +11,13 @@ from termdex.ingest.readers.limits import MAX_RECORD
 
 # Stands for bytes that the encoding cannot read, so that only their own record is rejected. Unicode reserves it.
 UNREADABLE = "\ufdd0"
-codecs.register_error("termdex", lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("termdex", lambda error: (UNREADABLE, error.end))
 
-# Other Latin code pages differ from Windows-1252 in too few places to be told from it safely.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "gb18030")
+# From a name or two, other code pages cannot be told from Windows-1252, so they must be asked for.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _EVIDENCE = re.compile(rb"\A(?:\xff\xfe|\xfe\xff|.?\0)(?s:.{0,500})|[\x80-\xff][^\r\n]{0,4000}")
-_UTF_8_AS_WINDOWS = re.compile("[ÂÃ][\xa0-\xbf]|â€")
+# No Western text looks like this, but UTF-8, other scripts, Mac Roman and Polish do when read as Windows-1252.
+_MISREAD = re.compile("[ÂÃ][\xa0-\xbf]|â€|[À-ÿ]{4}|[a-z][ŽŠŸˆ]|[a-z][³¹¿][a-z]")
 # No tag or separator that a reader searches for is longer.
 _OVERLAP = 1000
 
@@ -41,7 +42,7 @@ class Decoder:
                 decoder = codecs.getincrementaldecoder(self.encoding)("termdex")
             text = decoder.decode(block, final=not block) if decoder else block.decode()
             if guessed and self.encoding == "cp1252":
-                text = _UTF_8_AS_WINDOWS.sub(UNREADABLE, text)
+                text = _MISREAD.sub(UNREADABLE, text)
             self.met_unreadable = self.met_unreadable or UNREADABLE in text
             yield newlines.decode(text, final=not block)
 

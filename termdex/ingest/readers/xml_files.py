@@ -7,13 +7,13 @@ such as `&nbsp;` stay as they are, for the cleaner.
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
 from termdex.errors import InputError
 from termdex.ingest.readers.formats import XML_ROOTS, xml_root
-from termdex.ingest.readers.limits import MAX_RECORD, TOO_LARGE, TRUNCATED
+from termdex.ingest.readers.limits import MAX_RECORD, SHOWN, TOO_LARGE, TRUNCATED
 from termdex.ingest.readers.source import Placed, Record, Source
 from termdex.ingest.readers.text import Cursor
 
@@ -45,16 +45,15 @@ def read_records(source: Source, format: str, makers: Makers, trim: Callable[[st
             cursor.at = mark.end()
             continue
         found += 1
-        end = cursor.find(_ends(mark[2]), 1)
-        if not end or end.end() - cursor.at > MAX_RECORD:
-            too_large = cursor.ahead > MAX_RECORD
-            yield source.reject(place, TOO_LARGE if too_large else TRUNCATED, cursor.text[cursor.at :][:100_000])
-            cursor.at += 1
+        if not (end := cursor.find(_ends(mark[2]), 2)) or end.start() - cursor.at > MAX_RECORD:
+            cause = TOO_LARGE if cursor.ahead > MAX_RECORD else TRUNCATED
+            yield source.reject(place, cause, cursor.text[cursor.at : cursor.at + SHOWN])
+            cursor.at += 2
             if not (end := cursor.skip_to(_ends(mark[2]))):
                 return
-            cursor.at = end.end()
+            cursor.at = _end_of(end)
             continue
-        text, cursor.at = cursor.text[cursor.at : end.end()], end.end()
+        text, cursor.at = cursor.text[cursor.at : _end_of(end)], _end_of(end)
         try:
             yield from ((place, record) for record in makers[mark[3]](parse(trim(text))))
         except InputError as error:
@@ -67,8 +66,13 @@ def read_records(source: Source, format: str, makers: Makers, trim: Callable[[st
 
 @lru_cache(maxsize=64)
 def _ends(name: str) -> re.Pattern[str]:
-    """A record's end tag or, where that is missing, the place just before the next record."""
-    return re.compile(rf"</{re.escape(name)}\s*>|(?=<{re.escape(name)}[\s>])")
+    """A record's end tag or, where that is missing, the next one's start. With the name first, the search is quick."""
+    name = re.escape(name)
+    return re.compile(rf"{name}(?:(?<=</{name})(?P<closed>\s*>)|(?<=<{name})(?=[\s>]))")
+
+
+def _end_of(end: re.Match[str]) -> int:
+    return end.end() if end["closed"] else end.start() - 1
 
 
 def _parser(head: str) -> Callable[[str], Element]:
@@ -86,13 +90,14 @@ def _parser(head: str) -> Callable[[str], Element]:
 
 
 @lru_cache(maxsize=256)
-def _in_any_namespace(path: str) -> str:
-    return re.sub(r"(^|/)(?=\w)", r"\1{*}", path)
+def _finder(path: str) -> Callable[[Element], Any]:
+    """A compiled XPath whose names match in any namespace."""
+    return etree.XPath(re.sub(r"(^|/)(\w[\w-]*)", r"\1*[local-name()='\2']", path), regexp=False)
 
 
 def elements(parent: Element, *paths: str) -> list[Element]:
     """The elements at the first of these paths that has any."""
-    return next(filter(None, (parent.findall(_in_any_namespace(path)) for path in paths)), [])
+    return next(filter(None, (_finder(path)(parent) for path in paths)), [])
 
 
 def markup(element: Element) -> str:
@@ -103,7 +108,7 @@ def markup(element: Element) -> str:
 def texts(parent: Element, *paths: str) -> list[str]:
     """The texts at the first of these paths that has any."""
     for path in paths:
-        if found := [text for text in map(markup, elements(parent, path)) if text.strip()]:
+        if found := [text for text in map(markup, _finder(path)(parent)) if text.strip()]:
             return found
     return []
 
@@ -122,7 +127,7 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def person(element: Element, *parts: str) -> str:
-    """A name from those of these children that it has, in this order."""
-    found = {local_name(child): child for child in element}
-    return ", ".join([markup(found[part]) for part in parts if part in found])
+def person(element: Element, *tags: str) -> str:
+    """A name from those of these children that it has, the first of them first."""
+    children = [child for tag in tags for child in element.iterchildren("{*}" + tag)]
+    return ", ".join(map(markup, children))
