@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from typing import NamedTuple
 import psutil
 
 TERMDEX = (sys.executable, "-m", "termdex")
+_LAUNCH = (sys.executable, "-I", "-S", str(Path(__file__).with_name("launch.py")))
 PEER_PAPERS = 3_000
 # With fewer papers start-up outweighs the rest, and the targets for rates do not apply.
 STEADY_PAPERS = 10_000
@@ -34,38 +34,27 @@ def run(
     command: Sequence[str | Path], *, cores: int | None = None, output: Path | None = None, env: Mapping[str, str] = {}
 ) -> Run:
     """Run a command to its end, pinned to so many cores, with its standard output in a file or thrown away."""
-    allowed = sorted(os.sched_getaffinity(0))
-    if cores and cores > len(allowed):
-        sys.exit(f"this benchmark needs {cores} cores, and the machine gives it {len(allowed)}")
-    peaks = [0]
-    ended = threading.Event()
-    with (output or Path(os.devnull)).open("wb") as stdout, tempfile.TemporaryFile() as stderr:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command,
-            stdout=stdout,
-            stderr=stderr,
-            env={**os.environ, **env},
-            preexec_fn=lambda: os.sched_setaffinity(0, allowed[:cores]),
-        )
-        watcher = threading.Thread(target=_watch_memory, args=(psutil.Process(process.pid), ended, peaks))
-        watcher.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        ended.set()
-        watcher.join()
+    allowed = len(os.sched_getaffinity(0))
+    if cores and cores > allowed:
+        sys.exit(f"this benchmark needs {cores} cores, and the machine gives it {allowed}")
+    with (
+        (output or Path(os.devnull)).open("wb") as stdout,
+        tempfile.TemporaryFile() as stderr,
+        tempfile.NamedTemporaryFile() as figures,
+    ):
+        launch = [*_LAUNCH, figures.name, str(cores or allowed), *map(str, command)]
+        process = subprocess.Popen(launch, stdout=stdout, stderr=stderr, env={**os.environ, **env})
+        peak_mb = 0.0
+        while process.poll() is None:
+            time.sleep(0.2)
+            with suppress(psutil.Error):
+                tree = psutil.Process(process.pid).children(recursive=True)
+                peak_mb = max(peak_mb, sum(member.memory_info().rss for member in tree) / 1e6)
         if process.returncode:
             stderr.seek(0)
             sys.exit(f"{' '.join(map(str, command))} ended with {process.returncode}:\n{stderr.read().decode()}")
-    process_mb = usage.ru_maxrss * 1024 / 1e6
-    return Run(seconds, usage.ru_utime + usage.ru_stime, max(max(peaks) / 1e6, process_mb), process_mb)
-
-
-def _watch_memory(process: psutil.Process, ended: threading.Event, peaks: list[int]) -> None:
-    while not ended.wait(0.25):
-        with suppress(psutil.Error):
-            peaks.append(sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+        seconds, cpu_seconds, process_mb = map(float, figures.read().split())
+    return Run(seconds, cpu_seconds, max(peak_mb, process_mb), process_mb)
 
 
 def head(data: Path, papers: int, folder: Path) -> Path:
@@ -110,8 +99,8 @@ def peer_seconds(data: Path, papers: int, scratch: Path, cores: int, cluster: st
 
     def timed(count: int) -> float:
         with scratch_index(cluster) if cluster else nullcontext("") as index:
-            command = [sys.executable, "-m", "benchmarks.peer", head(data, count, scratch), cluster or "", index]
-            return run(command, cores=cores).seconds
+            first = head(data, count, scratch)
+            return run([sys.executable, "-m", "benchmarks.peer", first, cluster or "", index], cores=cores).seconds
 
     if papers <= PEER_PAPERS:
         return timed(papers)

@@ -24,7 +24,7 @@ def highlighted(paper: Paper, field: str, colour: bool) -> str:
     """The paper's title or abstract with its mentions marked, in colour or in brackets. Nested ones are not."""
     text = printable(getattr(paper, field))
     spans = [(at.start, at.end) for term in paper.terms for at in term.mentions if at.field == field]
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
         if start >= done:

@@ -23,8 +23,8 @@ T = TypeVar("T")
 
 def tag_records(tagger: Tagger, records: Iterable[Record], tally: Tally, jobs: int | None = None) -> Iterator[Paper]:
     """The papers among the records, tagged."""
-    returns = tuple[list[Paper], Summary]
-    for papers, summary in map_batches(tagger, _tag, _paper_batches(records, tally), jobs=jobs, returns=returns):
+    untagged = _paper_batches(records, tally)
+    for papers, summary in map_batches(tagger, _tag, untagged, jobs=jobs, returns=tuple[list[Paper], Summary]):
         tally.add(summary)
         yield from papers
 
