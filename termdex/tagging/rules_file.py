@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -68,7 +69,7 @@ def _text_rows(path: Path) -> list[Row]:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES, compat_names=False)["encoding"]
     if not encoding:
         raise ValueError("this is no text: save the rules as CSV or .xlsx")
-    text = data.decode(encoding).lstrip("\ufeff")
+    text = unicodedata.normalize("NFC", data.decode(encoding).lstrip("\ufeff"))
 
     def table_start(separator: str) -> int:
         top = enumerate(csv.reader(islice(io.StringIO(text, None), _TOP), delimiter=separator))

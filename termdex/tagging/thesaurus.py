@@ -16,6 +16,9 @@ _PIECE = re.compile(
 # Punctuation that ends a term, which the dot of "E. coli" does not.
 _BREAK = re.compile(r"[.,;:!?](?!(?<=\b\w\.) [a-z])\s|\n\s*\n")
 _SHORT_ACRONYM = re.compile(r"[A-Z]{1,4}")
+# A form that is part of no entry.
+_STOP = "\0"
+_CACHED = 1 << 16
 
 
 class Thesaurus:
@@ -26,44 +29,40 @@ class Thesaurus:
 
     def __init__(self, entries: Iterable[str], language: str) -> None:
         self._language = language
-        self._entries: dict[str, list[str]] = {}
-        self._beginnings: set[str] = set()
-        self._form = lru_cache(1 << 16)(lambda piece: loose_form(piece, language))
-        self._key = lru_cache(1 << 16)(self._checked_key)
+        self._form = lru_cache(_CACHED)(lambda piece: loose_form(piece, language) or _STOP)
+        self._key = lru_cache(_CACHED)(self._checked_key)
+        # What only begins an entry is here too, with no entries.
+        self._entries: dict[str, tuple[str, ...]] = {}
         parts = cache(lambda piece: (form := loose_form(piece, language), first_part(form)))
         for entry in entries:
             spelt = ""
             for form, part in map(parts, _PIECE.findall(entry)):
                 # A text may write "non-linear" where the entry has "nonlinear".
-                self._beginnings.update((spelt + part, spelt + form))
+                if part:
+                    self._entries.setdefault(spelt + part, ())
                 spelt += form
-            self._entries.setdefault(spelt, []).append(entry)
-        self._beginnings.discard("")
+                self._entries.setdefault(spelt, ())
+            self._entries[spelt] = (*self._entries.get(spelt, ()), entry)
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         """The key, start and end of each mention, nested ones too, in order."""
         parts = _PIECE.split(text)
-        forms = list(map(self._form, parts[1::2]))
-        beginnings, entries, ends = self._beginnings, self._entries, None
-        for first in compress(count(), map(beginnings.__contains__, forms)):
-            spelt = ""
-            for last in range(first, len(forms)):
-                spelt += forms[last]
-                if spelt not in beginnings or not forms[last]:
-                    break
-                if spelt in entries:
+        forms = [*map(self._form, parts[1::2]), _STOP]
+        known, ends = self._entries, None
+        for first in compress(count(), map(known.__contains__, forms)):
+            last, spelt = first, forms[first]
+            while spelt in known:
+                if known[spelt]:
                     ends = ends or list(accumulate(map(len, parts)))
-                    if found := self._mention(text, ends[2 * first], ends[2 * last + 1], spelt):
-                        yield found
-
-    def _mention(self, text: str, start: int, end: int, spelt: str) -> tuple[str, int, int] | None:
-        following = text[end : end + 1]
-        if following.isalnum() or text[start - 1 : start].isalnum():
-            return None
-        if following == ")" and text.count("(", start, end) > text.count(")", start, end):
-            end += 1
-        key = self._key(text[start:end], spelt)
-        return (key, start, end) if key else None
+                    start, end = ends[2 * first], ends[2 * last + 1]
+                    following = text[end : end + 1]
+                    if following == ")" and text.count("(", start, end) > text.count(")", start, end):
+                        end += 1
+                    whole = not following.isalnum() and not text[start - 1 : start].isalnum()
+                    if whole and (key := self._key(text[start:end], spelt)):
+                        yield key, start, end
+                last += 1
+                spelt += forms[last]
 
     def _checked_key(self, written: str, spelt: str) -> str:
         """The key of a candidate, or nothing if it only looks like the entries that are spelt so."""
