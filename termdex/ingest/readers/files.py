@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from importlib import import_module
 from io import BufferedReader
 from pathlib import Path, PurePath
 from typing import Any
@@ -14,7 +15,12 @@ STANDARD_INPUT = "-"
 
 Contents = Iterator[tuple[str, BufferedReader]]
 
-_COMPRESSIONS = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
+_COMPRESSIONS = {
+    b"\x1f\x8b": "gzip",
+    b"BZh": "bz2",
+    b"\xfd7zXZ": "lzma",
+    b"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
+}
 _MAX_WRAPPINGS = 4
 ZIP = b"PK\x03\x04"
 
@@ -65,10 +71,8 @@ def _unwrapped(name: str, raw: Any, depth: int) -> Contents:
         raise InputError(f"archives are nested deeper than the limit of {_MAX_WRAPPINGS} levels")
     stream = raw if hasattr(raw, "peek") else BufferedReader(raw)
     start = stream.peek(512)
-    if compression := next((kind for magic, kind in _COMPRESSIONS.items() if start.startswith(magic)), None):
-        from xopen import xopen
-
-        with xopen(stream, "rb", threads=0, format=compression) as inner:
+    if compression := next((module for magic, module in _COMPRESSIONS.items() if start.startswith(magic)), None):
+        with import_module(compression).open(stream) as inner:
             yield from _unwrapped(name, inner, depth + 1)
     elif start.startswith(ZIP) and stream.seekable():
         yield from _zip_contents(name, stream, depth + 1)

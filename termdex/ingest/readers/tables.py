@@ -60,9 +60,14 @@ def best_header(rows: Iterable[Sequence[str]], columns: Mapping[str, str]) -> tu
     """The first row that names the most fields, with its index. If none names a text, the first of the widest."""
     text_names = _TEXT_NAMES | set(map(values.plain, columns.values()))
     best: tuple[tuple[int, int], int, Sequence[str]] = (0, 0), 0, []
+    widest = 0
     for index, row in enumerate(rows):
         names = [values.plain(cell) for cell in row if 0 < len(cell) <= _LONGEST_NAME]
         score = 0 if text_names.isdisjoint(names) else Header(row, columns).score
+        if score == 1 and len(names) <= widest and not columns:
+            # A cell that says "Summary" under a header that names nothing we know.
+            score = 0
+        widest = max(widest, len(names))
         if (rank := (score, 0 if score else len(names))) > best[0]:
             best = rank, index, row
         if score >= CERTAIN:

@@ -30,38 +30,50 @@ def read_records(source: Source, format: str, makers: Makers, trim: Callable[[st
     root = xml_root(source.head)
     cursor = Cursor(source.blocks())
     parse = _parser(source.head)
-    marks = re.compile(rf"<(?:!--|(/?)((?:[\w.-]{{1,40}}:)?({'|'.join([*makers, re.escape(root or '/')])}))(?=[\s>]))")
+    names = "|".join([*makers, re.escape(root or "/")])
+    marks = re.compile(rf"<(?:!--|(?P<end>/?)(?P<tag>(?:[\w.-]{{1,40}}:)?(?P<name>{names}))(?:\s[^<>]*|/)?>)")
     found = open_roots = 0
     while mark := cursor.skip_to(marks):
         place = cursor.place()
-        if not mark[2]:
+        if not mark["tag"]:
             cursor.skip_to(_COMMENT_END)
-            continue
-        if mark[3] not in makers or mark[1]:
-            if mark[3] in makers:
-                yield source.reject(place, f"a record ends here, but its <{mark[3]}> is missing")
-            elif mark[1] or not cursor.text[mark.end() : mark.end() + 2000].partition(">")[0].endswith("/"):
-                open_roots += -1 if mark[1] else 1
+        elif mark["name"] not in makers:
+            open_roots += -1 if mark["end"] else not mark[0].endswith("/>")
             cursor.at = mark.end()
-            continue
-        found += 1
-        if not (end := cursor.find(_ends(mark[2]), 2)) or end.start() - cursor.at > MAX_RECORD:
-            cause = TOO_LARGE if cursor.ahead > MAX_RECORD else TRUNCATED
-            yield source.reject(place, cause, cursor.text[cursor.at : cursor.at + SHOWN])
-            cursor.at += 2
-            if not (end := cursor.skip_to(_ends(mark[2]))):
+        elif mark["end"]:
+            yield source.reject(place, f"a record ends here, but its <{mark['tag']}> is missing")
+            cursor.at = mark.end()
+        else:
+            found += 1
+            text, cause = _cut(cursor, mark)
+            try:
+                if cause:
+                    raise InputError(cause)
+                yield from ((place, record) for record in makers[mark["name"]](parse(trim(text))))
+            except InputError as error:
+                yield source.reject(place, str(error), text)
+            if cause == TRUNCATED:
                 return
-            cursor.at = _end_of(end)
-            continue
-        text, cursor.at = cursor.text[cursor.at : _end_of(end)], _end_of(end)
-        try:
-            yield from ((place, record) for record in makers[mark[3]](parse(trim(text))))
-        except InputError as error:
-            yield source.reject(place, str(error), text)
-    if not found and root not in XML_ROOTS[format]:
+    if not found and (root in makers or root not in XML_ROOTS[format]):
         raise InputError(f"found no {format} records" + (f" in XML whose root element is <{root}>" if root else ""))
     if open_roots > 0:
         yield source.reject(cursor.place(), f"the file ends without </{root}>: it is truncated")
+
+
+def _cut(cursor: Cursor, start: re.Match[str]) -> tuple[str, str]:
+    """Move past the record that starts here. Gives its text and, if that is not all of it, the reason."""
+    if start[0].endswith("/>"):
+        cursor.at = start.end()
+        return start[0], ""
+    ends = _ends(start["tag"])
+    if (end := cursor.find(ends, len(start[0]))) and end.start() - cursor.at <= MAX_RECORD:
+        text, cursor.at = cursor.text[cursor.at : _end_of(end)], _end_of(end)
+        return text, ""
+    text, cause = cursor.text[cursor.at : cursor.at + SHOWN], TOO_LARGE if cursor.ahead > MAX_RECORD else TRUNCATED
+    cursor.at += len(start[0])
+    if end := cursor.skip_to(ends):
+        cursor.at = _end_of(end)
+    return text, cause
 
 
 @lru_cache(maxsize=64)
