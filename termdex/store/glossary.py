@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 
 import msgspec
@@ -21,6 +21,7 @@ from termdex.store.table import TermTable, best_label
 # A short glossary of many papers describes each term from a sample of its papers. Counts are exact regardless.
 _PAPERS_TO_READ = 10_000
 _PAPERS_PER_TERM = 500
+_KEYS_PER_COUNT = 1_000
 _CONTEXT = 160
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\bal\.)\s+(?=[A-ZÀ-Þ])|\n\n")
 
@@ -42,7 +43,7 @@ def entries(
     table: TermTable, query: Query, size: int | None, order: FacetOrder, min_papers: int
 ) -> Iterator[GlossaryEntry]:
     if size is None or size > MAX_FACET_SIZE:
-        return _from_all_papers(table, query, size, order, min_papers)
+        return _from_all_papers(table.reader, query, size, order, min_papers)
     page = table.reader.find(query, 0, None, facets.fields_for(["terms"], size, order))
     ranked = facets.best_terms(table, query, page, MAX_FACET_SIZE * 4, order)
     chosen = [(key, count) for key, count in ranked.items() if count >= min_papers][:size]
@@ -66,19 +67,22 @@ def _from_samples(reader: Reader, query: Query, counts: Counts) -> Iterator[Glos
 
 
 def _from_all_papers(
-    table: TermTable, query: Query, size: int | None, order: FacetOrder, min_papers: int
+    reader: Reader, query: Query, size: int | None, order: FacetOrder, min_papers: int
 ) -> Iterator[GlossaryEntry]:
     """Sorts on disk, in a temporary database, because a large collection's terms do not fit in memory."""
     encode, decode = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Use).decode
 
     def ranked(rows: Iterable[tuple[str, bytes]]) -> Iterator[tuple[float, str, bytes]]:
-        for key, group in groupby(rows, itemgetter(0)):
-            found, topical = _describe(key, (decode(use) for _, use in group))
-            if found.count >= min_papers:
-                count = found.count
-                yield count if order == "count" else facets.distinction(key, count, topical, count), key, encode(found)
+        described = (_describe(key, (decode(use) for _, use in group)) for key, group in groupby(rows, itemgetter(0)))
+        kept = (pair for pair in described if pair[0].count >= min_papers)
+        while some := list(islice(kept, _KEYS_PER_COUNT)):
+            contrasts = order == "distinctive" and query != Query()
+            overall = reader.count_keys(Query(), [found.key for found, _ in some]) if contrasts else {}
+            for found, topical in some:
+                weight = facets.distinction(found.key, found.count, topical, overall.get(found.key, 0))
+                yield found.count if order == "count" else weight, found.key, encode(found)
 
-    uses = ((term.key, encode(_use(paper, term))) for paper in table.reader.scan(query) for term in paper.terms)
+    uses = ((term.key, encode(_use(paper, term))) for paper in reader.scan(query) for term in paper.terms)
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as db:
             db.executescript("CREATE TABLE uses (key, use); CREATE TABLE entries (weight, key, entry)")

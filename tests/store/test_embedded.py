@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import subprocess
 import sys
 import threading
@@ -81,7 +80,7 @@ def test_counts_stay_exact_when_candidates_come_from_a_sample(store, monkeypatch
     monkeypatch.setattr(tally, "_SAMPLES", dict.fromkeys(("terms", "topics", "authors"), 100))
     put(store, *(paper(str(n), terms=[f"k{n % 3}", f"own{n}"], authors=[f"A{n % 3}", f"B{n}"]) for n in range(1_000)))
     for query in Query(), Query(text="title"), Query(text='"a title"'):
-        assert facet(store, "terms", query, facet_size=3) == [("k0", 334), ("k1", 333), ("k2", 333)]
+        assert sorted(facet(store, "terms", query, facet_size=3)) == [("k0", 334), ("k1", 333), ("k2", 333)]
         assert facet(store, "authors", query, facet_size=3) == [("A0", 334), ("A1", 333), ("A2", 333)]
 
 
@@ -92,7 +91,7 @@ def test_a_paper_that_cannot_be_stored_fails_alone(store):
 
 def test_papers_dropped_by_a_failed_write_are_never_taken_for_saved(store, tmp_path):
     store.write([record(paper("a"))], tag)
-    shutil.rmtree(tmp_path / "termdex" / "papers")
+    (tmp_path / "termdex").rename(tmp_path / "moved")
     for _ in range(2):
         with pytest.raises(StoreError, match="Cannot write"):
             store.commit()

@@ -89,10 +89,11 @@ class Folder:
         with self._lock:
             commit = (self._papers / "meta.json").read_bytes()
             if self._seen is None or self._seen[0] != commit:
-                self._seen = commit, self._searcher()
+                self._seen = commit, self.new_searcher()
             return self._seen
 
-    def _searcher(self) -> Searcher:
+    def new_searcher(self) -> Searcher:
+        """One with its own mapping of the files, so that the pages which it reads leave memory when it goes."""
         if os.access(self._papers, os.W_OK):
             return self.open_index().searcher()
         # tantivy makes a lock file even to read. Once it has mapped the files, it needs the links no more.

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
-from tantivy import DocAddress, Order
+from tantivy import DocAddress, Order, Searcher
 from tantivy import Query as Match
 
 from termdex.paper import Paper
@@ -17,17 +17,18 @@ from termdex.store.facets import most_frequent
 from termdex.store.query import Query
 from termdex.store.reader import Counts, Page, Reader, shown
 
-_SCAN_PAGE = 20_000
+SCAN_PAGE = 4_000
 
 _Position = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class EmbeddedReader(Reader):
-    def __init__(self, folder: Folder) -> None:
-        self._explaining = folder.explaining
-        self._names = folder.names
+    def __init__(self, folder: Folder, *, shares_memory: bool = True) -> None:
+        self._folder = folder
         with folder.explaining("read"):
             self._commit, self._searcher = folder.latest()
+            if not shares_memory:
+                self._searcher = folder.new_searcher()
 
     def generation(self) -> Hashable:
         return self._commit
@@ -36,12 +37,12 @@ class EmbeddedReader(Reader):
         return queries.to_match(query, self.keys_of)
 
     def count(self, match: Match) -> int:
-        with self._explaining("read"):
+        with self._folder.explaining("read"):
             return count(self._searcher, match)
 
     def find(self, query: Query, size: int, after: str | None, fields: Mapping[str, int]) -> Page:
         match = self.match(query)
-        with self._explaining("read"):
+        with self._folder.explaining("read"):
             if query.terms or queries.is_scored(query):
                 total, addresses, place = self._by_score(query, match, size, after)
             else:
@@ -72,24 +73,24 @@ class EmbeddedReader(Reader):
         return self.count(match) if after else found.count, [address for _, address in hits[:size]], place
 
     def count_keys(self, query: Query, keys: Sequence[str]) -> Counts:
-        with self._explaining("read"):
+        with self._folder.explaining("read"):
             counts = self._tally(query).recount("terms", map(hashed, keys))
         return {key: counts[hashed(key)] for key in keys}
 
     def _tally(self, query: Query) -> Tally:
         match = None if query == Query() else self.match(query)
-        return Tally(self._searcher, self._names, match, queries.has_phrase(query))
+        return Tally(self._searcher, self._folder.names, match, queries.has_phrase(query))
 
     def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
         match = self.match(query)
         return {key: self.first(queries.both(match, queries.having("terms", key)), size) for key in keys}
 
     def first(self, match: Match, size: int) -> list[Paper]:
-        with self._explaining("read"):
-            return self._papers(address for _, address in self._earliest(match, size))
+        with self._folder.explaining("read"):
+            return self._papers(address for _, address in _earliest(self._searcher, match, size))
 
     def starting_with(self, field: str, prefix: str, size: int) -> Counts:
-        with self._explaining("read"):
+        with self._folder.explaining("read"):
             # The dictionary's own counts include deleted papers.
             values = self._searcher.terms_with_prefix(f"{field}_text", prefix, limit=2 * size)
         counts = {value: count for value, _ in values if (count := self.count(queries.spelt(field, value)))}
@@ -99,23 +100,25 @@ class EmbeddedReader(Reader):
         return (shown(paper) for _, paper in self.records(self.match(query)))
 
     def records(self, match: Match) -> Iterator[tuple[Record, Paper]]:
-        """All that match, in the order that they first arrived."""
-        with self._explaining("read"):
-            hits = self._earliest(match, _SCAN_PAGE)
-            while hits:
+        """All that match, in the order that they first arrived. None comes twice, whatever is written meanwhile."""
+        with self._folder.explaining("read"):
+            searcher, rest = self._searcher, match
+            while True:
+                hits = _earliest(searcher, rest, SCAN_PAGE)
                 for _, address in hits:
-                    record = to_record(self._searcher.doc(address))
+                    record = to_record(searcher.doc(address))
                     yield record, record.decode()
-                if len(hits) < _SCAN_PAGE:
-                    break
-                hits = self._earliest(queries.both(match, queries.above("serial", hits[-1][0])), _SCAN_PAGE)
+                if len(hits) < SCAN_PAGE:
+                    return
+                searcher, rest = self._folder.new_searcher(), queries.both(match, queries.above("serial", hits[-1][0]))
 
     def last_serial(self) -> int:
         hits = self._searcher.search(Match.all_query(), 1, count=False, order_by_field="serial").hits
         return int(hits[0][0]) if hits else 0
 
-    def _earliest(self, match: Match, size: int) -> list[tuple[int, DocAddress]]:
-        return self._searcher.search(match, size, count=False, order_by_field="serial", order=Order.Asc).hits
-
     def _papers(self, addresses: Iterable[DocAddress]) -> list[Paper]:
         return [shown(to_record(self._searcher.doc(address)).decode()) for address in addresses]
+
+
+def _earliest(searcher: Searcher, match: Match, size: int) -> list[tuple[int, DocAddress]]:
+    return searcher.search(match, size, count=False, order_by_field="serial", order=Order.Asc).hits

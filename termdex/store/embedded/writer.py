@@ -17,13 +17,13 @@ from termdex.errors import StoreError
 from termdex.store.embedded import queries
 from termdex.store.embedded.documents import Record, id_token, to_document
 from termdex.store.embedded.folder import Folder
-from termdex.store.embedded.reader import EmbeddedReader
+from termdex.store.embedded.reader import SCAN_PAGE, EmbeddedReader
 from termdex.store.writes import Entry, Write
 
 WAIT_SECONDS = 20.0
 
 _HEAP = 96_000_000
-_COMMIT_SECONDS = 5.0
+_COMMIT_SECONDS = 10.0
 _TABLE = """CREATE TABLE IF NOT EXISTS revisions (
     name TEXT PRIMARY KEY, revision INTEGER, abstract_revision INTEGER, deleted INTEGER) WITHOUT ROWID"""
 
@@ -38,7 +38,7 @@ class Writer:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._index = _lock(folder)
-        self._reader = EmbeddedReader(folder)
+        self._renew_reader()
         self._serial = self._reader.last_serial()
         self._db = sqlite3.connect(folder.revisions, check_same_thread=False)
         self._db.execute(_TABLE)
@@ -51,7 +51,10 @@ class Writer:
         ids = set(ids)
         if not ids.isdisjoint(self._pending):
             self.commit()
+        if self._papers_read > SCAN_PAGE:
+            self._renew_reader()
         found = list(self._reader.records(queries.with_ids(ids)))
+        self._papers_read += len(found)
         if deleted:
             found += self._reader.records(queries.having("identifiers", *deleted))
         held: dict[str, Held] = {
@@ -104,9 +107,13 @@ class Writer:
         # The papers go first: a kill in between must not leave a revision that outranks a paper which was lost.
         if self._pending:
             self._index.commit()
-            self._reader = EmbeddedReader(self._folder)
+            self._renew_reader()
             self._pending.clear()
         self._db.commit()
+
+    def _renew_reader(self) -> None:
+        self._reader = EmbeddedReader(self._folder, shares_memory=False)
+        self._papers_read = 0
 
     def close(self) -> None:
         """Drop what is not committed, finish merging, and give up the lock."""
