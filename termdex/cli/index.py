@@ -1,7 +1,7 @@
 """`termdex index`."""
 
 from termdex.cli import options
-from termdex.cli.inputs import Files, in_language, read_files
+from termdex.cli.inputs import Files, in_language, read_files, refuse_to_read
 from termdex.cli.queueing import check_queueing, queued
 from termdex.cli.reporting import reporting
 from termdex.cli.terminal import say
@@ -35,6 +35,7 @@ def index(
     from termdex.tagging.tagger import Tagger
 
     check_queueing(broker, store, no_wait)
+    refuse_to_read(files, rejects)
     placed = in_language(read_files(files, from_format, columns, encoding), language)
     tagger = Tagger(model, rules, device)
 

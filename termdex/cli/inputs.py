@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -24,6 +25,14 @@ def read_files(
     if not files and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("give one or more files of papers, or pipe them in")
     return read_placed(files or ["-"], format=format, columns=parse_columns(columns or []), encoding=encoding)
+
+
+def refuse_to_read(files: list[str] | None, *written: Path | None) -> None:
+    """Writing to a file that is being read would destroy it, or feed the run for ever."""
+    sources = [Path("/dev/stdin" if file == "-" else file).resolve() for file in files or ["-"]]
+    for path in (path.resolve() for path in written if path):
+        if not path.is_char_device() and any(path.is_relative_to(source) for source in sources):
+            raise InputError(f"{path} would be among the files to read: write it somewhere else")
 
 
 def in_language(records: Iterable[Placed], language: str | None) -> Iterable[Placed]:

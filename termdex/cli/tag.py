@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from termdex.cli import options
-from termdex.cli.inputs import Files, in_language, read_files
+from termdex.cli.inputs import Files, in_language, read_files, refuse_to_read
 from termdex.cli.reporting import reporting
 from termdex.cli.terminal import highlighted, printable
 from termdex.errors import InputError
@@ -46,6 +46,7 @@ def tag(
     from termdex.tagging.tagger import Tagger
 
     _check_arguments(files or [], text, format, output)
+    refuse_to_read(files, output or Path("/dev/stdout"), rejects)
     to_terminal = not output and sys.stdout.isatty()
     format = format or ("text" if to_terminal else "jsonl")
     placed = in_language(_papers(text) if text else read_files(files, from_format, columns, encoding), language)
@@ -72,8 +73,6 @@ def _check_arguments(files: list[str], text: list[str] | None, format: str | Non
         raise InputError("give files or --text, not both")
     if format == "brat" and not output:
         raise InputError("brat takes two files for each paper: give a folder for them with --output")
-    if output and output.is_file() and any(output.resolve().is_relative_to(Path(file).resolve()) for file in files):
-        raise InputError(f"{output} is among the files to read: give --output another name")
 
 
 def _papers(texts: list[str]) -> list[Placed]:

@@ -105,7 +105,14 @@ def _each_placed(items: Iterable[Item]) -> Iterator[Placed]:
             continue
         where = "papers", f"item {number}"
         try:
-            # A `Paper` takes the same way as a dict, to be checked and given its id.
-            yield *where, item if isinstance(item, Deletion | Reject) else paper_from_json(msgspec.to_builtins(item))
-        except (InputError, TypeError, UnicodeError) as error:
-            yield *where, Reject(*where, str(error), ascii(item))
+            record = _as_record(item)
+        except (InputError, TypeError, ValueError) as error:
+            record = Reject(*where, str(error), ascii(item))
+        yield *where, record
+
+
+def _as_record(item: Record | Mapping[str, Any]) -> Record:
+    if isinstance(item, Deletion | Reject):
+        return item
+    # By way of JSON, a `Paper` is checked and gets its id as a dict does, and a data frame's NaN becomes null.
+    return paper_from_json(msgspec.json.decode(msgspec.json.encode(item)))

@@ -2,12 +2,14 @@ import contextlib
 import resource
 import signal
 import subprocess
+import time
 
 import psutil
 import pytest
 
 from termdex import Query, open_store
 from tests.commands import EXAMPLES, TERMDEX, short_papers, termdex, write_lines
+from tests.proxy import Proxy
 
 
 @pytest.fixture(autouse=True)
@@ -101,3 +103,15 @@ def test_a_full_disk_is_a_clear_error_and_costs_no_stored_paper(tmp_path):
     assert len(stored()) == 40
     assert termdex("index", "papers.jsonl").returncode == 0
     assert len(stored()) == 940
+
+
+def test_a_second_interrupt_does_not_wait_for_a_cluster_that_is_down(opensearch_url, index_name):
+    with Proxy(opensearch_url) as proxy:
+        proxy.fail(503, times=1000, when="_bulk")
+        command = [*TERMDEX, "index", EXAMPLES, "--store", proxy.url, "--index", index_name]
+        with subprocess.Popen(command, stderr=-1) as process:
+            while process.poll() is None:
+                time.sleep(0.2)
+                if proxy.faults_made:
+                    process.send_signal(signal.SIGINT)
+            assert (process.returncode, b"Traceback" in process.stderr.read()) == (-signal.SIGINT, False)

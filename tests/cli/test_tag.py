@@ -70,6 +70,8 @@ def test_rejects_are_reported_and_kept_and_no_run_overwrites_another(tmp_path):
         (["papers.jsonl", "--language", "klingonese"], "is no language"),
         (["papers.jsonl", "--format", "brat"], "--output"),
         (["papers.jsonl", "--output", "./papers.jsonl"], "among the files to read"),
+        (["papers.jsonl", "--rejects", "papers.jsonl"], "among the files to read"),
+        ([".", "--output", "new.jsonl"], "among the files to read"),
         (["papers.jsonl", "--output", "/dev/full"], "No space left"),
     ],
 )

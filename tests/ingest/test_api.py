@@ -29,6 +29,11 @@ def test_tag_takes_paths_papers_and_dicts_and_changes_none():
     assert paper == Paper(title="On <i>networks</i>")
 
 
+def test_the_rows_of_a_data_frame_may_have_gaps():
+    [paper] = termdex.tag([{"title": "On networks", "abstract": float("nan"), "year": 2020.0}], tagger=TAGGER)
+    assert (paper.abstract, paper.year) == ("", 2020)
+
+
 def test_processes_give_what_one_process_gives():
     papers = short_papers(1100)
     assert list(termdex.tag(papers, tagger=TAGGER, jobs=2)) == list(termdex.tag(papers, tagger=TAGGER, jobs=1))
