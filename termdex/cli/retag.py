@@ -8,14 +8,14 @@ from termdex.cli import options
 from termdex.cli.filters import takes_query
 from termdex.cli.queueing import check_queueing, queued
 from termdex.cli.reporting import reporting
-from termdex.cli.terminal import printable, write_json
+from termdex.cli.terminal import printable, say, write_json
 from termdex.errors import InputError
 from termdex.ingest.tuning import tune_process
 from termdex.store import open_store
 from termdex.store.query import Query
 
 if TYPE_CHECKING:
-    from termdex.ingest.retag import Retagging
+    from termdex.ingest.retag import Preview
 
 _KEYS_SHOWN = 10
 
@@ -24,7 +24,7 @@ Force = Annotated[
     Option("--all/--stale", help="Whether to redo papers with current terms too. By default, only with a query."),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Count the papers and sample what would change. Write nothing.")]
-Sample = Annotated[int, Option(min=0, max=10_000, help="How many papers a dry run samples.")]
+Sample = Annotated[int, Option(min=0, max=10_000, help="How many changed papers a dry run shows.")]
 Rate = Annotated[
     float | None, Option("--rate", envvar="TERMDEX_RATE", min=0.1, help="Re-tag at most so many papers a second.")
 ]
@@ -55,14 +55,17 @@ def retag(
     tune_process()
     from termdex.ingest.batch import fingerprint
     from termdex.ingest.retag import Retagging
+    from termdex.tagging.rules import NO_RULES
     from termdex.tagging.tagger import Tagger
 
     check_queueing(broker, store, no_wait)
     tagger = Tagger(model, rules, device)
     with open_store(store, index) as opened:
         retagging = Retagging(opened, tagger, query, force)
+        if not rules and opened.wanted_fingerprint().rpartition(".")[2] not in ("", NO_RULES):
+            say("This store was tagged under a curator's rules; with no --rules, re-tagging undoes them.")
         if dry_run:
-            _preview(retagging, sample, json)
+            (write_json if json else _show)(retagging.preview(sample))
             return
         if broker and query != Query() and opened.wanted_fingerprint() != fingerprint(tagger):
             raise InputError("workers roll a new model or new rules out to all papers: leave out the query or --broker")
@@ -75,17 +78,13 @@ def retag(
                 retagging.run(tally, jobs, rate)
 
 
-def _preview(retagging: "Retagging", sample: int, json: bool) -> None:
-    count, changes = retagging.count(), retagging.sample(sample)
-    if json:
-        write_json({"papers": count, "sample": changes})
-        return
-    print(f"{count:,} {'paper' if count == 1 else 'papers'} would be re-tagged.")
-    for change in changes:
+def _show(preview: "Preview") -> None:
+    print(f"{preview.papers:,} {'paper' if preview.papers == 1 else 'papers'} would be re-tagged.")
+    if preview.tried:
+        print(f"Of {preview.tried:,} tried, {preview.changed:,} would gain or lose terms.")
+    for change in preview.sample:
         print("\n" + printable(f"{change.id}  {change.title}")[:120])
         for sign, keys in (("+", change.gained), ("-", change.lost)):
             if keys:
                 more = f"; and {len(keys) - _KEYS_SHOWN:,} more" if len(keys) > _KEYS_SHOWN else ""
                 print(printable(f"  {sign} {'; '.join(keys[:_KEYS_SHOWN])}{more}"))
-        if not change.gained and not change.lost:
-            print("  the same terms")

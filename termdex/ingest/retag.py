@@ -24,6 +24,8 @@ from termdex.tagging.tagger import Tagger
 
 T = TypeVar("T")
 
+_PAPERS_TRIED = 500
+
 
 class Change(Struct):
     """The keys that re-tagging would give a paper and take from it."""
@@ -32,6 +34,15 @@ class Change(Struct):
     title: str
     gained: list[str]
     lost: list[str]
+
+
+class Preview(Struct):
+    """Of so many `papers` to redo, so many were `tried`, and so many of those `changed` keys."""
+
+    papers: int
+    tried: int
+    changed: int
+    sample: list[Change]
 
 
 class Retagging:
@@ -50,15 +61,18 @@ class Retagging:
     def count(self) -> int:
         return self._store.count(self._query, self._unless)
 
-    def sample(self, size: int) -> list[Change]:
-        """What would change in the first few papers. It writes nothing."""
-        stored = list(islice(self._store.stale(self._query, self._unless), size))
-        old_keys = {item.paper.id: [term.key for term in item.paper.terms] for item in stored}
-        changes = []
-        for item in retag_stored(self._tagger, stored)[0]:
-            old, new = old_keys[item.paper.id], [term.key for term in item.paper.terms]
-            changes.append(Change(item.paper.id, item.paper.title, _without(new, old), _without(old, new)))
-        return changes
+    def preview(self, sample: int) -> Preview:
+        """Try the tagger on the first few hundred papers, and give some of the changes. It writes nothing."""
+        stored = islice(self._store.stale(self._query, self._unless), max(sample, _PAPERS_TRIED) if sample else 0)
+        tried, changes = 0, []
+        for batch in batches(stored):
+            tried += len(batch)
+            old_keys = {item.paper.id: [term.key for term in item.paper.terms] for item in batch}
+            for item in retag_stored(self._tagger, batch)[0]:
+                old, new = old_keys[item.paper.id], [term.key for term in item.paper.terms]
+                if set(old) != set(new):
+                    changes.append(Change(item.paper.id, item.paper.title, _without(new, old), _without(old, new)))
+        return Preview(self.count(), tried, len(changes), changes[:sample])
 
     def begin(self, rate: float | None = None) -> Iterator[Stored]:
         """The papers to redo, at most `rate` a second.

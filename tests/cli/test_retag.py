@@ -12,7 +12,7 @@ def test_a_new_rule_is_previewed_and_then_rolled_out(store_location, tmp_path):
     preview = termdex("retag", "fundus", *rules, *where, "--dry-run").stdout
     assert preview.startswith("1 paper would be re-tagged.") and "+ retinal image" in preview
     assert termdex("retag", *rules, *where).stderr == "40 re-tagged, 0 rejected.\n"
-    assert json.loads(termdex("retag", *rules, *where, "--dry-run", "--json").stdout) == {"papers": 0, "sample": []}
+    assert json.loads(termdex("retag", *rules, *where, "--dry-run", "--json").stdout)["papers"] == 0
     assert termdex("export", *where).stdout.count("retinal image") >= 1
 
 

@@ -37,11 +37,11 @@ def test_a_query_picks_the_papers_and_starts_no_roll_out(store):
 
 
 def test_a_dry_run_shows_changes_and_makes_none(store):
-    termdex.index(short_papers(8), store, tagger=OLD)
+    termdex.index([{"id": "a", "title": "No terms"}, *short_papers(8)], store, tagger=OLD)
     before = keys(store)
-    retagging = Retagging(store, NEW, Query())
-    assert retagging.count() == 8
-    assert [(change.gained, change.lost) for change in retagging.sample(3)] == [(["network"], ["neural"])] * 3
+    preview = Retagging(store, NEW, Query()).preview(3)
+    assert (preview.papers, preview.tried, preview.changed) == (9, 9, 8)
+    assert [(change.gained, change.lost) for change in preview.sample] == [(["network"], ["neural"])] * 3
     assert (keys(store), store.wanted_fingerprint()) == (before, fingerprint(OLD))
 
 
