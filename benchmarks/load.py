@@ -1,12 +1,9 @@
 """One long load into each store: its rate at the start and at the end, and searches of what it leaves."""
 
-import random
-import time
 from pathlib import Path
-from statistics import quantiles
 
 from benchmarks.harness import Report, empty_stores, python, run
-from termdex import Query, open_store
+from benchmarks.search import time_reads
 
 LOAD = """
 import time
@@ -32,8 +29,7 @@ def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None
             report.add(f"{name}: last tenth", end, "papers/s")
             report.add(f"{name}: last against first", end / start, "x", at_least=0.8)
         report.add(f"{name}: size on disk", _megabytes(location, index, cluster), "MB")
-        for kind, times in _search_times(location, index).items():
-            report.add(f"{name}: {kind} with facets, p95", quantiles(times, n=20)[-1] * 1000, "ms", at_most=300)
+        time_reads(report, name, location, index, papers)
 
 
 def _rate(first: list[float], last: list[float]) -> float:
@@ -46,21 +42,3 @@ def _megabytes(location: str, index: str, cluster: str | None) -> float:
     from opensearchpy import OpenSearch
 
     return float(OpenSearch(cluster).indices.stats(index=index)["_all"]["primaries"]["store"]["size_in_bytes"]) / 1e6
-
-
-def _search_times(location: str, index: str) -> dict[str, list[float]]:
-    with open_store(location, index) as store:
-        terms = [term for paper in store.search(Query(), size=100, facets=()).hits for term in paper.terms]
-        terms = random.Random(0).choices([term for term in terms if term.key.replace(" ", "").isalpha()], k=100)
-        queries = {
-            "the empty query": [Query()] * 40,
-            "words": [Query(text=term.key) for term in terms],
-            "a term": [Query(terms=(term.key,)) for term in terms],
-        }
-
-        def timed(query: Query) -> float:
-            started = time.perf_counter()
-            store.search(query)
-            return time.perf_counter() - started
-
-        return {kind: [timed(query) for query in of_kind] for kind, of_kind in queries.items()}
