@@ -16,29 +16,35 @@ T = TypeVar("T")
 
 # The tighter targets hold up to this size.
 SMALL = 40_000
+WHOLE_GLOSSARY = 100_000
 REQUESTS = 60
 
 
 def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None:
     report = Report(f"Reading {papers:,} papers")
     for name, location, index in empty_stores(scratch, cluster):
-        place = "--store", location, "--index", index
-        run([*TERMDEX, "index", data, *place])
-        limit = 300 if papers > SMALL else 50 if name == "embedded" else 100
-        with open_store(location, index) as store:
-            queries, prefixes = _requests(store)
-            for kind, of_kind in queries.items():
-                times = _milliseconds(store.search, of_kind)
-                report.add(f"{name}: search with facets, {kind}, median", median(times), "ms")
-                report.add(f"{name}: search with facets, {kind}, p95", _p95(times), "ms", at_most=limit)
-            first, *times = _milliseconds(store.suggest, prefixes)
-            report.add(f"{name}: autocomplete, first after a change", first, "ms")
-            report.add(f"{name}: autocomplete, p95", _p95(times), "ms", at_most=20 if papers <= SMALL else None)
-            report.add(f"{name}: one term's entry, p95", _p95(_milliseconds(store.term, _terms(queries))), "ms")
-        for command in ["search", "model"], ["terms"], ["terms", "--format", "csv"], ["export"]:
-            done = run([*TERMDEX, *command, *place])
-            report.add(f"{name}: `{' '.join(command)}`", done.seconds, "s")
-            report.add(f"{name}: `{' '.join(command)}`, peak memory", done.peak_mb, "MB")
+        run([*TERMDEX, "index", data, "--store", location, "--index", index])
+        time_reads(report, name, location, index, papers)
+
+
+def time_reads(report: Report, name: str, location: str, index: str, papers: int) -> None:
+    place = "--store", location, "--index", index
+    limit = 300 if papers > SMALL else 50 if name == "embedded" else 100
+    with open_store(location, index) as store:
+        queries, prefixes = _requests(store)
+        for kind, of_kind in queries.items():
+            times = _milliseconds(store.search, of_kind)
+            report.add(f"{name}: search with facets, {kind}, median", median(times), "ms")
+            report.add(f"{name}: search with facets, {kind}, p95", _p95(times), "ms", at_most=limit)
+        first, *times = _milliseconds(store.suggest, prefixes)
+        report.add(f"{name}: autocomplete, first after a change", first, "ms")
+        report.add(f"{name}: autocomplete, p95", _p95(times), "ms", at_most=20 if papers <= SMALL else None)
+        report.add(f"{name}: one term's entry, p95", _p95(_milliseconds(store.term, _terms(queries))), "ms")
+    whole_glossary = [["terms", "--format", "csv"]] if papers <= WHOLE_GLOSSARY else []
+    for command in ["search", "model"], ["terms"], *whole_glossary, ["export"]:
+        done = run([*TERMDEX, *command, *place])
+        report.add(f"{name}: `{' '.join(command)}`", done.seconds, "s")
+        report.add(f"{name}: `{' '.join(command)}`, peak memory", done.peak_mb, "MB")
 
 
 def _requests(store: Store) -> tuple[dict[str, list[Query]], list[str]]:

@@ -29,6 +29,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\bal\.)\s+(?=[A-ZÀ-
 class Use(msgspec.Struct, array_like=True, gc=False):
     """One paper's use of a term."""
 
+    label: str
     spellings: list[str]
     abbreviations: tuple[str, ...]
     score: float
@@ -103,7 +104,17 @@ def _use(paper: Paper, term: Term) -> Use:
     shown = next((mention for mention in term.mentions if mention.field == "abstract"), None)
     example = _sentence(paper.abstract, shown.start, shown.end) if shown else paper.title[: 2 * _CONTEXT]
     topical = term.key in topics(paper.terms)
-    return Use(list(spellings), term.abbreviations, term.score, topical, example, bool(shown), paper.id, paper.language)
+    return Use(
+        term.label,
+        list(spellings),
+        term.abbreviations,
+        term.score,
+        topical,
+        example,
+        bool(shown),
+        paper.id,
+        paper.language,
+    )
 
 
 def _sentence(text: str, start: int, end: int) -> str:
@@ -119,16 +130,18 @@ def _sentence(text: str, start: int, end: int) -> str:
 
 def _describe(key: str, uses: Iterable[Use]) -> tuple[GlossaryEntry, int]:
     """A term's entry, and the number of papers that are about it."""
+    labels: Counter[str] = Counter()
     spellings: Counter[str] = Counter()
     shorts: Counter[str] = Counter()
     count, topical, scores, best = 0, 0, 0.0, (False, 0.0, "", "", "")
     for use in uses:
+        labels[use.label] += 1
         spellings.update(use.spellings)
         shorts.update(use.abbreviations)
         count, topical, scores = count + 1, topical + use.topical, scores + use.score
         best = max(best, (use.in_abstract, use.score, use.example, use.paper_id, use.language))
     short_forms = set(map(abbreviation_prefix, shorts))
     spellings = Counter({text: n for text, n in spellings.items() if abbreviation_prefix(text) not in short_forms})
-    label = best_label(key, spellings)
+    label = best_label(key, labels)
     variants, abbreviations = (list(facets.most_frequent(found, len(found))) for found in (spellings, shorts))
     return GlossaryEntry(key, label, variants, abbreviations, count, round(scores / count, 3), *best[2:]), topical

@@ -15,7 +15,7 @@ from termdex.store.reader import Counts, Reader
 from termdex.tagging.folding import fold
 
 _MAX_ROWS = 200_000
-_PAPERS_PER_LABEL = 3
+_PAPERS_PER_LABEL = 5
 _VOCABULARY_SIZE = 10_000
 # While papers keep arriving, listing the vocabulary again may take this share of the time.
 _REFRESH_SHARE = 0.05
@@ -24,13 +24,14 @@ _QUICK_SECONDS = 0.02
 Cell = TypeVar("Cell")
 
 
-def best_label(key: str, spellings: Counter[str]) -> str:
-    """The spelling closest to the key, then the one with the fewest capitals: "DNA", but not "Neural Networks"."""
-    return min(
-        spellings,
-        key=lambda label: (fold(label) != fold(key), sum(map(str.isupper, label[:1])), -spellings[label], label),
-        default=key,
-    )
+def best_label(key: str, labels: Counter[str]) -> str:
+    """The papers' label that is closest to the key: "DNA" and "neural network", but not "Neural Networks"."""
+
+    def distance(label: str) -> tuple[bool, int, int, bool, str]:
+        capitals = sum(word.istitle() for word in label.split())
+        return fold(label) != fold(key), capitals, -labels[label], label != key, label
+
+    return min(labels, key=distance, default=key)
 
 
 class Vocabulary:

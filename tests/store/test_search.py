@@ -46,6 +46,7 @@ def test_words_are_stemmed_in_each_language_and_combine(store):
         "energie eolienne": "fr",
         "e\u0301nergie": "fr",
         '"réseau électrique"': "fr",
+        "étudiée": "fr",
         "netwerk mogelijkheid": "nl",
         "netzwerke": "de",
     }

@@ -1,7 +1,7 @@
 """How a paper is laid out in tantivy. Any change here is a new `FORMAT`."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import msgspec
 from tantivy import Document, Filter, Schema, SchemaBuilder, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
@@ -17,7 +17,7 @@ FORMAT = 1
 LOTS = 12
 
 # These are indexed as 64-bit hashes: tantivy writes, merges and counts numbers many times faster than text.
-HASHED: dict[str, Callable[[Paper], Iterable[str]]] = {
+HASHED: dict[str, Callable[[Paper], list[str]]] = {
     "terms": lambda paper: [term.key for term in paper.terms],
     "topics": lambda paper: fields.topics(paper.terms),
     "aliases": lambda paper: fields.aliases(paper.terms),
@@ -31,7 +31,8 @@ HASHED: dict[str, Callable[[Paper], Iterable[str]]] = {
 # These are also indexed as text, in a field named NAME_text, to be found by prefix.
 _SPELT = {"topics": fields.topics, "abbreviations": fields.abbreviations}
 
-_STEMMERS = {"en": "english", "fr": "french", "nl": "dutch", "other": None}
+# Without its accent, "détectée" loses only one ending at a time, so French takes two rounds.
+_STEMMERS = {"en": ["english"], "fr": ["french", "french"], "nl": ["dutch"], "other": []}
 _SERIAL_BITS = 44
 
 
@@ -54,14 +55,16 @@ _decode_paper = msgspec.json.Decoder(Paper).decode
 _decode_record = msgspec.msgpack.Decoder(Record).decode
 
 
-def _analyzer(stemmer: str | None) -> TextAnalyzer:
+def _analyzer(stemmers: list[str]) -> TextAnalyzer:
     # Accents go before stemming, so that a word typed without them gets the same stem.
     builder = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase()).filter(Filter.ascii_fold())
-    return (builder.filter(Filter.stemmer(stemmer)) if stemmer else builder).build()
+    for stemmer in stemmers:
+        builder = builder.filter(Filter.stemmer(stemmer))
+    return builder.build()
 
 
 def analyzers() -> dict[str, TextAnalyzer]:
-    return {language: _analyzer(stemmer) for language, stemmer in _STEMMERS.items()}
+    return {language: _analyzer(stemmers) for language, stemmers in _STEMMERS.items()}
 
 
 def _schema() -> Schema:
@@ -102,9 +105,9 @@ def to_document(paper: Paper, record: Record) -> Document:
     add_text("id", id_token(paper.id))
     for field, values_of in HASHED.items():
         # tantivy would count a repeated value twice.
-        for value in set(values_of(paper)):
-            if value:
-                add_number(field, xxh3_64_intdigest(value.encode()))
+        if values := values_of(paper):
+            for number in set(map(xxh3_64_intdigest, map(str.encode, filter(None, values)))):
+                add_number(field, number)
     for field, spellings_of in _SPELT.items():
         for value in spellings_of(paper.terms):
             add_text(f"{field}_text", value)

@@ -57,7 +57,9 @@ def to_match(query: Query, keys_of: Callable[..., list[str]]) -> Match:
         keys = keys_of(*spellings)
         return _any([having("terms", *keys), having("aliases", *keys)])
 
-    scored, filters, excluded = [], [term(spelling) for spelling in query.terms], []
+    scored: list[Match] = []
+    excluded: list[Match] = []
+    filters = [term(spelling) for spelling in query.terms]
     for clause in parse(query.text):
         (excluded if clause.excluded else scored).append(_any(map(_phrase, clause.phrases)))
     if query.any_terms:
