@@ -40,10 +40,16 @@ def make_app(context: Context, access: Access) -> FastAPI:
         # FastAPI's own pages load their scripts from a CDN.
         openapi_url=None,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={RequestValidationError: _bad_parameter, TermdexError: _failure, OSError: _failure},
+        exception_handlers={
+            RequestValidationError: _bad_parameter,
+            TermdexError: _failure,
+            OSError: _failure,
+            500: _bug,
+        },
     )
     app.state.context, app.state.access, app.state.jobs = context, access, Jobs(context)
-    app.state.backlog, app.state.uploads = Backlog(MAX_WAITING_REQUESTS), Backlog(MAX_WAITING_UPLOADS)
+    app.state.bodies, app.state.searches = Backlog(MAX_WAITING_REQUESTS), Backlog(MAX_WAITING_REQUESTS)
+    app.state.uploads = Backlog(MAX_WAITING_UPLOADS)
     app.state.registry = CollectorRegistry()
     app.state.registry.register(Metrics(context.store, context.broker))
     app.add_middleware(Surround, app.state.registry)
@@ -87,6 +93,10 @@ def metrics(request: Request) -> Response:
 async def _bad_parameter(_: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
     return answer(Problem(f"The parameter {first['loc'][1]} is wrong: {first['msg']}."), 422)
+
+
+async def _bug(_: Request, __: Exception) -> Response:
+    return answer(Problem("The service has a bug, and its log has the details."), 500)
 
 
 async def _failure(request: Request, error: Exception) -> Response:

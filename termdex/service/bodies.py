@@ -10,6 +10,7 @@ from fastapi import Depends, HTTPException, Request
 from starlette.requests import ClientDisconnect
 
 from termdex.errors import InputError
+from termdex.ingest.readers.limits import TOO_DEEP
 
 MIB = 2**20
 MAX_BODY_BYTES = 16 * MIB
@@ -22,7 +23,7 @@ MAX_SILENT_SECONDS = 60
 
 
 class Backlog:
-    """The bodies that are being read or worked on, and the bytes of memory that they take."""
+    """The requests of one kind that are waiting or being worked on, and the bytes of memory that they take."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -67,8 +68,13 @@ async def chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
         raise HTTPException(408, "The body stopped arriving.") from None
 
 
+async def among_searches(request: Request) -> AsyncIterator[None]:
+    with request.app.state.searches.holding(0):
+        yield
+
+
 async def _json_body(request: Request) -> AsyncIterator[bytes]:
-    with request.app.state.backlog.holding(announced_size(request, "application/json", MAX_BODY_BYTES)):
+    with request.app.state.bodies.holding(announced_size(request, "application/json", MAX_BODY_BYTES)):
         body = b"".join([chunk async for chunk in chunks(request, MAX_BODY_BYTES)])
         # Windows tools put a byte-order mark at the start of the files that people then post.
         yield body.removeprefix(b"\xef\xbb\xbf")
@@ -81,13 +87,17 @@ def decode(body: bytes | msgspec.Raw, shape: Any = Any) -> Any:
     try:
         return msgspec.json.decode(body, type=shape)
     except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
+        raise InputError(TOO_DEEP) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"the body is not the JSON expected: {error}") from None
 
 
 def batch(items: list[msgspec.Raw]) -> list[bytes]:
-    """Each item's JSON, still undecoded."""
+    """Each object's JSON, still undecoded."""
     if len(items) > MAX_BATCH:
-        raise HTTPException(413, f"A batch holds at most {MAX_BATCH:,} papers, and this one has {len(items):,}.")
-    return [bytes(item) for item in items]
+        raise InputError(f"a batch holds at most {MAX_BATCH:,} papers, and this one has {len(items):,}")
+    texts = [bytes(item) for item in items]
+    for number, text in enumerate(texts, 1):
+        if not text.startswith(b"{"):
+            raise InputError(f"paper {number} is not a JSON object")
+    return texts

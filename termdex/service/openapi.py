@@ -43,7 +43,7 @@ _PROBLEMS = {
     403: "The request comes from another web site, or asks more than the public may.",
     404: "There is no such thing.",
     408: "The body stopped arriving.",
-    413: "The body or the batch is over its limit.",
+    413: "The body is over its limit.",
     415: "The body's Content-Type is wrong.",
     422: "A parameter or the body cannot be used.",
     500: "The store or the model is at fault.",

@@ -10,20 +10,22 @@ from termdex.ingest.identity import identifier
 from termdex.paper import Paper
 from termdex.service import exports
 from termdex.service.access import FullAccess, has_full_access
-from termdex.service.bodies import MAX_UPLOAD_BYTES
+from termdex.service.bodies import MAX_UPLOAD_BYTES, among_searches
 from termdex.service.context import Context, Shared
 from termdex.service.openapi import answer, gives, problems
 from termdex.service.shapes import Status
 from termdex.store.query import FACETS, MAX_FACET_SIZE, FacetOrder, FacetValue, GlossaryEntry, Query, Results
 
-router = APIRouter(tags=["Searching"], dependencies=[Depends(has_full_access)])
+router = APIRouter(tags=["Searching"], dependencies=[Depends(has_full_access), Depends(among_searches)])
 
 MAX_HITS = 1000
 MAX_PUBLIC_EXPORT = 10_000
 
 Facet = Literal["terms", "year", "language", "categories", "venue", "authors"]
 Order = Annotated[FacetOrder, Parameter(description="Terms that set the papers apart first, or the most frequent.")]
-Id = Annotated[str, Parameter(description="The paper's id, or any of its identifiers.")]
+Id = Annotated[
+    str, Parameter(description="The paper's id, or any of its identifiers.", examples=["doi:10.1234/retina"])
+]
 
 
 async def _query(
@@ -86,7 +88,9 @@ def terms(
 
 
 @router.get("/term", summary="Describe one term", responses={200: gives("Its entry.", GlossaryEntry), **problems(404)})
-def term(context: Shared, term: Annotated[str, Parameter(description="The term, in any spelling.")]) -> Response:
+def term(
+    context: Shared, term: Annotated[str, Parameter(description="The term, in any spelling.", examples=["macula"])]
+) -> Response:
     if (store := context.store_if_any()) and (entry := store.term(term)):
         return answer(entry)
     raise HTTPException(404, f"No paper has the term “{term}”.")

@@ -20,11 +20,14 @@ def listen(host: str, port: int) -> socket.socket:
         family, _, _, _, address = socket.getaddrinfo(
             host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
         )[0]
-        return socket.create_server(address, family=family)
+        listener = socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(f"port {port} is in use: give another with --port, or --port 0 for any free one") from None
         raise InputError(f"cannot listen on {host}, port {port}: {error}") from None
+    # Connections inherit it. Without it, an answer's body can wait 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:
@@ -43,6 +46,8 @@ def run(app: FastAPI, listener: socket.socket, on_ready: Callable[[], None]) -> 
         access_log=False,
         server_header=False,
         proxy_headers=False,
+        # Unlike the other parser, this one has a limit on the address and the headers.
+        http="h11",
         ws="none",
         timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
         # Longer than clients keep an idle connection, so that it is never closed under their next request.

@@ -13,6 +13,7 @@ from termdex.errors import InputError
 from termdex.ingest.batch import tag_or_reject
 from termdex.ingest.pool import ChildDiedError, TaggerPool
 from termdex.ingest.readers import paper_from_json
+from termdex.ingest.readers.limits import check_depth
 from termdex.ingest.summary import Summary
 from termdex.paper import Paper
 from termdex.service.access import require_full_access
@@ -93,11 +94,16 @@ def _tag_papers(tagger: Tagger, items: list[bytes], start: int, numbered: bool) 
         except InputError as error:
             raise InputError(f"paper {number}: {error}" if numbered else str(error)) from None
     papers = _tagged(tagger, papers, start, keep_raw=False)
+    for paper in papers:
+        paper.model_terms = msgspec.UNSET
     return msgspec.json.encode(papers)[1:-1]
 
 
 def _tag_documents(tagger: Tagger, items: list[bytes], start: int, fields: TextFields) -> bytes:
-    papers = [fields.paper(decode(item, dict[str, Any])) for item in items]
+    papers = []
+    for item in items:
+        check_depth(document := decode(item, dict[str, Any]))
+        papers.append(fields.paper(document))
     return msgspec.json.encode([tags_of(paper) for paper in _tagged(tagger, papers, start, keep_raw=True)])[1:-1]
 
 

@@ -11,6 +11,8 @@ export const VALUE_FACETS = [
   { name: "language", filter: "language", title: "Language", label: languageName },
 ];
 
+const TERMS_SHOWN = 14;
+
 // Lists that the reader has unfolded stay so from one search to the next.
 const unfolded = new Set();
 
@@ -27,7 +29,8 @@ function folded(name, rows, shown) {
 
 /** Rows of label, bar and count. `attributes` gives each row's link, `extras` what follows it. */
 export function countRows(values, attributes, extras = () => null) {
-  const most = Math.max(...values.map((value) => value.count));
+  // Scaled to the rows that show at first, so that a frequent value far down does not flatten their bars.
+  const most = Math.max(...values.slice(0, TERMS_SHOWN).map((value) => value.count));
   return values.map((value) =>
     h("li", {},
       h("a.value", { share: value.count / most, title: `${value.label}: ${counted(value.count, "paper")}`,
@@ -61,7 +64,7 @@ export function termFacet(values, chosen) {
         ordering("count", "Frequent", "Terms that the most papers have"),
       ),
     ),
-    folded("terms", rows, 14),
+    folded("terms", rows, TERMS_SHOWN),
   );
 }
 

@@ -13,6 +13,13 @@ export async function filterTerms() {
   return new Map(await Promise.all(spellings.map(async (spelling) => [spelling, await lookUp(spelling)])));
 }
 
+/** A term's abbreviations and other spellings, without those that differ only in case. */
+export function otherSpellings({ label, abbreviations, variants }, most) {
+  const all = [label, ...abbreviations, ...variants];
+  const first = (spelling) => all.findIndex((other) => other.toLowerCase() === spelling.toLowerCase());
+  return all.filter((spelling, place) => first(spelling) === place).slice(1, most + 1).join(" · ");
+}
+
 export function filterRow(entries) {
   const state = changed(current(), { after: null, skipped: null });
   const chip = (kind, text, changes, href) =>

@@ -7,19 +7,26 @@ export const mentionsIn = (paper, field) =>
     term.mentions.filter((mention) => mention.field === field).map(({ start, end }) => ({ start, end, term })),
   );
 
+/** TeX between dollar signs. It stays as written, but is set apart so that the eye can skip it. */
+export function formulasIn(text) {
+  return piecesOf(text, /(\$[^$\s][^$]{0,300}\$(?!\d))/, (_, place) => place % 2 === 1, "span.formula");
+}
+
 /** Where the text has the query's words. Dropping a plural's ending is close enough to the store's stemming. */
 export function wordsIn(text, query) {
   const stem = (word) => word.toLowerCase().replace(/(?<=...)(e?s|e)$/, "");
-  const wanted = new Set((query.match(/[\p{L}\p{N}]{3,}/gu) ?? []).map(stem));
-  const spans = [];
-  if (!wanted.size) return spans;
-  let start = 0;
-  for (const piece of text.split(/([^\p{L}\p{N}]+)/u)) {
-    const end = start + [...piece].length;
-    if (wanted.has(stem(piece))) spans.push({ start, end });
-    start = end;
-  }
-  return spans;
+  const words = query.match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+  const wanted = new Set(words.filter((word) => !/^(the|and|for|with)$/i.test(word)).map(stem));
+  return wanted.size ? piecesOf(text, /([^\p{L}\p{N}]+)/u, (piece) => wanted.has(stem(piece)), "b") : [];
+}
+
+function piecesOf(text, separator, isWanted, element) {
+  let end = 0;
+  return text.split(separator).flatMap((piece, place) => {
+    const start = end;
+    end += [...piece].length;
+    return isWanted(piece, place) ? [{ start, end, element }] : [];
+  });
 }
 
 /** The characters from `from` to `to`, with spans nested as the mentions are. `chosen` keys stand out. */
@@ -40,7 +47,7 @@ export function highlight(characters, spans, chosen = new Set(), [from, to] = [0
   for (const span of shown.sort((a, b) => a.start - b.start || b.end - a.end)) {
     writeUpTo(span.start);
     const parent = open.at(-1);
-    const node = span.term ? mark(span.term, chosen) : h("b");
+    const node = span.term ? mark(span.term, chosen) : h(span.element);
     parent.node.append(node);
     // A mention that crosses the end of another is cut there, since elements cannot cross.
     open.push({ node, end: Math.min(span.end, parent.end) });

@@ -1,17 +1,20 @@
 // A paper as the lists show it.
 
 import { fill, h } from "./dom.js";
-import { excerpt, highlight, mentionsIn, wordsIn } from "./highlight.js";
+import { excerpt, formulasIn, highlight, mentionsIn, wordsIn } from "./highlight.js";
 import { paperLink, refine, withTerm } from "./state.js";
 
 const EXCERPT_LENGTH = 330;
-const TERMS_SHOWN = 5;
+const CHIPS_LENGTH = 105;
 const AUTHORS_SHOWN = 3;
 
 export const titleOf = (paper) => paper.title || "Untitled";
 
+const spansIn = (paper, field, query) =>
+  [mentionsIn(paper, field), formulasIn(paper[field]), wordsIn(paper[field], query)].flat();
+
 export const markedField = (paper, field, chosen, query = "") =>
-  highlight([...paper[field]], [...mentionsIn(paper, field), ...wordsIn(paper[field], query)], chosen);
+  highlight([...paper[field]], spansIn(paper, field, query), chosen);
 
 /** `chosen` holds the keys to bring out, `query` the words. */
 export const paperList = (papers, chosen, query = "") =>
@@ -24,14 +27,15 @@ function card(paper, chosen, query) {
     h("h3", { lang: paper.language }, h("a", { href: paperLink(paper.id) }, title)),
     byline(paper, AUTHORS_SHOWN),
     paper.abstract && abstract(paper, chosen, query),
-    h("div.foot", {}, termChips(paper.terms, chosen, TERMS_SHOWN), similar),
+    h("div.foot", {}, termChips(paper.terms, chosen), similar),
   );
 }
 
 function abstract(paper, chosen, query) {
   const characters = [...paper.abstract];
-  const spans = [...mentionsIn(paper, "abstract"), ...wordsIn(paper.abstract, query)];
-  const sought = spans.filter((span) => !span.term || chosen.has(span.term.key)).sort((a, b) => a.start - b.start);
+  const spans = spansIn(paper, "abstract", query);
+  const sought = spans.filter((span) => span.element === "b" || chosen.has(span.term?.key));
+  sought.sort((a, b) => a.start - b.start);
   const [from, to] = excerpt(characters, EXCERPT_LENGTH, sought[0]);
   const element = h("p.abstract", { lang: paper.language, tabindex: -1 });
   const expand = () => fill(element, highlight(characters, spans, chosen)).focus();
@@ -76,7 +80,10 @@ function sourceLink(paper) {
 }
 
 /** The marks in the text are for the pointer; these links reach the same terms by keyboard. */
-export function termChips(terms, chosen, shown = Infinity) {
+function termChips(terms, chosen) {
+  // As many as fit on about one line, where a chip's padding is as wide as five letters.
+  let length = 0;
+  const shown = terms.filter(({ label }, place) => (length += label.length + 5) <= CHIPS_LENGTH || place === 0).length;
   const chip = ({ key, label }) =>
     h(chosen.has(key) ? "a.chip.chosen" : "a.chip", { href: refine(withTerm("term", key)) }, label);
   const element = h("div.chips");

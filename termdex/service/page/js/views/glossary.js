@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h, notice, number } from "../dom.js";
-import { filterRow, filterTerms } from "../filters.js";
+import { filterRow, filterTerms, otherSpellings } from "../filters.js";
 import { filters, link, termLink } from "../state.js";
 
 export async function glossaryView(state) {
@@ -14,11 +14,11 @@ export async function glossaryView(state) {
   }
   const ordering = (name, text) =>
     h("a", { href: link({ order: name }, state), "aria-current": String(order === name), id: `order-${name}` }, text);
-  const row = ({ key, label, variants, abbreviations, count, example }) =>
+  const row = ({ key, count, example, ...entry }) =>
     h("tr", {},
       h("th", { scope: "row" },
-        h("a", { href: termLink(key) }, label),
-        h("div.also", {}, [...abbreviations, ...variants].filter((other) => other !== label).slice(0, 3).join(" · ")),
+        h("a", { href: termLink(key) }, entry.label),
+        h("div.also", {}, otherSpellings(entry, 3)),
       ),
       h("td.count", {}, h("a", { href: link({ term: [...state.getAll("term"), key] }, filters()) }, number(count))),
       h("td.example", {}, example),

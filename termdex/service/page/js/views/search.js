@@ -3,7 +3,7 @@
 import { facet, get, request } from "../api.js";
 import { counted, fill, h, notice, number, problem } from "../dom.js";
 import { termFacet, VALUE_FACETS, valueFacet } from "../facets.js";
-import { filterRow, filterTerms } from "../filters.js";
+import { filterRow, filterTerms, otherSpellings } from "../filters.js";
 import { paperList } from "../papers.js";
 import { changed, filters, link, refine, termLink, withTerm } from "../state.js";
 import { yearFacet } from "../years.js";
@@ -69,11 +69,11 @@ function offers(lead, terms, state) {
 
 function termSummary(entry) {
   if (!entry) return null;
-  const others = [...entry.abbreviations, ...entry.variants].filter((spelling) => spelling !== entry.label);
+  const others = otherSpellings(entry, 4);
   return h("a.summary", { href: termLink(entry.key) },
     h("span", {},
       h("strong", {}, entry.label),
-      others.length > 0 && h("span.also", {}, `also ${others.slice(0, 4).join(" · ")}`),
+      others && h("span.also", {}, `also ${others}`),
     ),
     h("span.onward", {}, "Trend, contexts and related terms"),
   );

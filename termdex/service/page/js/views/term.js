@@ -1,7 +1,7 @@
 // One term: its spellings, its trend, its mentions in context and the terms around it.
 
-import { facet, get } from "../api.js";
-import { counted, h, section } from "../dom.js";
+import { facet, get, lookUp } from "../api.js";
+import { counted, h, notice, section } from "../dom.js";
 import { countRows } from "../facets.js";
 import { mentionsIn } from "../highlight.js";
 import { titleOf } from "../papers.js";
@@ -11,7 +11,12 @@ import { bins, chart } from "../years.js";
 const CONTEXT_LENGTH = 90;
 
 export async function termView(state) {
-  const entry = await get("term", { term: state.get("key") });
+  const typed = state.get("key") ?? "";
+  const entry = await lookUp(typed);
+  if (!entry) {
+    const words = h("a.button", { href: link({ q: typed }) }, "Search for the words");
+    return { title: "No such term", content: notice("No such term", `No paper has the term “${typed}”.`, words) };
+  }
   const term = entry.key;
   const [results, allYears, longer] = await Promise.all([
     get("search", { term, size: 16, facet: ["terms", "year", "categories"], facet_size: 13 }),
