@@ -25,7 +25,7 @@ class Tagger:
     def __init__(
         self, model: str | Path = "default", rules: Path | None = None, device: Device = "auto", threads: int = 1
     ) -> None:
-        self._settings = (model, rules, device, threads)
+        self._device, self._threads = device, threads
         self._folder = locate(model)
         self._manifest = read_manifest(self._folder)
         if self._manifest.kind not in _KINDS:
@@ -37,8 +37,11 @@ class Tagger:
         parts = (self._manifest.digest(), tokens.VERSION, keys.VERSION, terms.VERSION)
         self.fingerprint = f"{hashlib.sha256(repr(parts).encode()).hexdigest()[:12]}.{self.rules.digest}"
 
-    def __reduce__(self) -> tuple[type["Tagger"], tuple[object, ...]]:
-        return Tagger, self._settings
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_model": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
 
     @property
     def device(self) -> str:
@@ -50,7 +53,7 @@ class Tagger:
         """Loads the model only where a GPU is possible."""
         from importlib.metadata import distributions
 
-        possible = self._settings[2] != "cpu" and any(distributions(name="onnxruntime-gpu"))
+        possible = self._device != "cpu" and any(distributions(name="onnxruntime-gpu"))
         return possible and self.device == "cuda"
 
     def load(self) -> SpanModel:
@@ -59,7 +62,7 @@ class Tagger:
                 verify(self._folder, self._manifest)
                 kind = self._manifest.kind
                 model_class = getattr(import_module(f"termdex.tagging.{kind}"), _KINDS[kind])
-                self._model = model_class(self._folder, self._manifest, *self._settings[2:])
+                self._model = model_class(self._folder, self._manifest, self._device, self._threads)
             return self._model
 
     def find_terms(self, texts: Sequence[tuple[str, str]], languages: Sequence[str]) -> list[list[Term]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from termdex.errors import ModelError
+from termdex.errors import needs_extra
 from termdex.tagging.decoding import SCORES, Thresholds, decode, logit, sigmoid, span_logits, word_hashes
 from termdex.tagging.manifest import Manifest
 from termdex.tagging.runtime import device_of, open_graph
@@ -46,10 +46,8 @@ class Pieces:
     """Turns windows of words into the transformer's input."""
 
     def __init__(self, folder: Path) -> None:
-        try:
+        with needs_extra("a teacher model", "teacher"):
             from tokenizers import Tokenizer
-        except ImportError as error:
-            raise ModelError("a teacher model needs the teacher extra: pip install '.[teacher]'") from error
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._open, self._close = tokenizer.encode("").ids
         self._split = lru_cache(1 << 19)(lambda word: tokenizer.encode(word).ids[1:-1][:12] or [self._close])
