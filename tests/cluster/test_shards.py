@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from termdex.store import open_store
-from termdex.store.cluster import counting, hits, reader
+from termdex.store.cluster import counting, hits
 from termdex.store.cluster.elasticsearch import is_elasticsearch
 from termdex.store.query import Query
 from tests.cluster.helpers import put, tag
@@ -30,11 +30,12 @@ def papers(proxy, index_name, monkeypatch):
         yield store, [write.paper for write in writes]
 
 
-def test_counts_are_exact_when_shards_disagree_on_the_top_values(papers, proxy, monkeypatch):
+@pytest.mark.parametrize("samples", [{}, {"terms": 100, "authors": 100}])
+def test_counts_are_exact_though_shards_or_a_sample_pick_the_values(papers, proxy, monkeypatch, samples):
     store, papers = papers
     monkeypatch.setattr(counting, "_SHARD_MARGIN", 1)
-    monkeypatch.setattr(reader, "_SAMPLE", 1)
-    monkeypatch.setattr(reader, "_SAMPLE_PER_VALUE", 2)
+    monkeypatch.setattr(counting, "_SAMPLES", samples)
+    monkeypatch.setattr(counting, "_SAMPLE_PER_VALUE", 2)
     facets = store.search(Query(text="common"), facet_size=5, order="count").facets
     authors = Counter(author for paper in papers for author in paper.authors)
     keys = Counter(term.key for paper in papers for term in paper.terms)
@@ -42,7 +43,7 @@ def test_counts_are_exact_when_shards_disagree_on_the_top_values(papers, proxy, 
     assert [value.count for value in facets["terms"]] == [keys[value.key] for value in facets["terms"]]
     assert len(facets["authors"]) == len(facets["terms"]) == 5
     assert facets["terms"][0].key == "common"
-    assert any(b"termdex.lot" in request.body for request in proxy.requests)
+    assert any(b"termdex.lot" in request.body for request in proxy.requests) == bool(samples)
 
 
 def test_a_scan_gives_each_paper_once_despite_ties_and_lost_replies(papers, proxy, cluster):

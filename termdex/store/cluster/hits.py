@@ -39,6 +39,10 @@ class _Total(Struct):
     value: int = 0
 
 
+class _Shards(Struct):
+    total: int = 1
+
+
 class _Hits(Struct):
     total: _Total = field(default_factory=_Total)
     hits: list[Hit] = []
@@ -46,6 +50,7 @@ class _Hits(Struct):
 
 class Reply(Struct):
     hits: _Hits = field(default_factory=_Hits)
+    shards: _Shards = field(name="_shards", default_factory=_Shards)
     aggregations: dict[str, Any] = {}
     pit_id: str = ""
     status: int = 200

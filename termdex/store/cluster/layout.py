@@ -26,6 +26,7 @@ class Layout(ABC):
     #: Sort keys that order hits of equal rank. The last is an integer.
     tie_breakers: tuple[str, ...] = ("_seq_no",)
     year_is_date = False
+    is_all_tagged = False
 
     @abstractmethod
     def phrase(self, text: str) -> Json:
@@ -60,6 +61,7 @@ def match_phrase(text: str, fields: list[str]) -> Json:
 class OwnLayout(Layout):
     """An index that termdex made."""
 
+    is_all_tagged = True
     not_papers = (documents.DELETED,)
     # By id first, so that a re-tag does not shuffle the pages of someone who is browsing.
     tie_breakers = ("id", "_seq_no")

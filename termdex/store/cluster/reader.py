@@ -1,31 +1,25 @@
 """The cluster's answers to the questions that search, facets and the glossary are built on."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import partial
-from math import ceil, log1p
+from math import log1p
 
 from msgspec import Struct
 
 from termdex.errors import InputError
 from termdex.paper import Paper
-from termdex.store.cluster import counting
 from termdex.store.cluster.connection import encode
+from termdex.store.cluster.counting import Counting
 from termdex.store.cluster.hits import Place, Reply, search, walk
 from termdex.store.cluster.indexes import Indexes
 from termdex.store.cluster.layout import Json, Layout
 from termdex.store.cluster.queries import narrowed, order, preferring, translate
 from termdex.store.cluster.refusals import RefusedError, refusal
-from termdex.store.cluster.tags import LOTS
 from termdex.store.cursors import decode_cursor, encode_cursor
 from termdex.store.query import MAX_PAGE_SIZE, Query
 from termdex.store.reader import Counts, Page, Reader
 
 # Someone is waiting for a search, so it is retried for this many seconds at most.
 _PATIENCE = 5
-_ESTIMATED = ("terms", "topics")
-# Candidates for the term facet come from a sample of at least so many papers, and so many for each one wanted.
-_SAMPLE = 50_000
-_SAMPLE_PER_VALUE = 100
 
 
 class _Replies(Struct):
@@ -50,25 +44,19 @@ class ClusterReader(Reader):
         return translate(query, self._layout, self.keys_of)
 
     def count(self, query: Json) -> int:
-        return self.search({"query": query, "size": 0, "track_total_hits": True}).hits.total.value
+        return self._totals(query).hits.total.value
 
     def find(self, query: Query, size: int, after: str | None, fields: Mapping[str, int]) -> Page:
         """Hits and counts are asked for apart, since a cluster caches only replies that hold no hits."""
         matching = self.translate(query)
-        total, hits, cursor = self._hits(query, matching, size, after) if size else (self.count(matching), [], None)
-        counts: dict[str, Counts] = {name: {} for name in fields}
+        reply, hits, cursor = self._hits(query, matching, size, after) if size else (self._totals(matching), [], None)
+        total = reply.hits.total.value
         known = {name: number for name, number in fields.items() if total and name in self._layout.fields}
-        if exact := {name: number for name, number in known.items() if name not in _ESTIMATED}:
-            counts |= counting.exact(partial(self._aggregate, matching), self._layout, exact)
-        if estimated := {name: number for name, number in known.items() if name in _ESTIMATED}:
-            counts |= self._estimate(matching, total, estimated)
-        return Page(total, hits, cursor, counts)
+        counts = self._counting(matching).frequent(known, total, reply.shards.total)
+        return Page(total, hits, cursor, {name: counts.get(name, {}) for name in fields})
 
     def count_keys(self, query: Query, keys: Sequence[str]) -> Counts:
-        if not keys:
-            return {}
-        having = narrowed(self.translate(query), {"terms": {self._layout.fields["terms"]: keys}})
-        return counting.count_values(partial(self._aggregate, having), self._layout, "terms", keys)
+        return self._counting(self.translate(query)).values("terms", keys)
 
     def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
         matching, field = self.translate(query), self._layout.fields["terms"]
@@ -77,8 +65,7 @@ class ClusterReader(Reader):
         return {key: list(map(self._layout.paper, reply.hits.hits)) for key, reply in zip(keys, replies, strict=True)}
 
     def starting_with(self, field: str, prefix: str, size: int) -> Counts:
-        having = {"prefix": {self._layout.fields[field]: prefix}}
-        return counting.exact(partial(self._aggregate, having), self._layout, {field: size}, prefix)[field]
+        return self._counting({"match_all": {}}).starting_with(field, prefix, size)
 
     def scan(self, query: Query) -> Iterator[Paper]:
         hits = walk(self._cluster, self._indexes.path, self.translate(query), self._layout.source)
@@ -87,7 +74,9 @@ class ClusterReader(Reader):
     def search(self, body: Json, **params: str) -> Reply:
         return search(self._cluster, self._indexes.path, body, _PATIENCE, **params)
 
-    def _hits(self, query: Query, matching: Json, size: int, after: str | None) -> tuple[int, list[Paper], str | None]:
+    def _hits(
+        self, query: Query, matching: Json, size: int, after: str | None
+    ) -> tuple[Reply, list[Paper], str | None]:
         sort = order(query, self._layout)
         place = decode_cursor(after, Place) if after else Place()
         if after and (len(place.sort) != len(sort) or not isinstance(place.sort[-1], int)):
@@ -101,21 +90,18 @@ class ClusterReader(Reader):
         hits = found[:size]
         more = hits and (len(found) > size or len(reply.hits.hits) == MAX_PAGE_SIZE)
         cursor = encode_cursor(place.after(hits)) if more else None
-        return reply.hits.total.value, list(map(self._layout.paper, hits)), cursor
+        return reply, list(map(self._layout.paper, hits)), cursor
 
     def _rarities(self, terms: Sequence[str]) -> dict[str, float]:
         counts = self.count_keys(Query(), self.keys_of(*terms))
         papers = self.count(self.translate(Query())) if counts else 0
         return {key: log1p(papers / count) for key, count in counts.items()}
 
-    def _estimate(self, matching: Json, total: int, sizes: dict[str, int]) -> dict[str, Counts]:
-        lots = min(LOTS, ceil(LOTS * max(_SAMPLE, _SAMPLE_PER_VALUE * max(sizes.values())) / total))
-        sample = matching if lots == LOTS else narrowed(matching, {"range": {"termdex.lot": {"lt": lots}}})
-        found = counting.estimates(partial(self._aggregate, sample), self._layout, sizes)
-        return {name: {key: count * LOTS // lots for key, count in found[name].items()} for name in found}
+    def _totals(self, query: Json) -> Reply:
+        return self.search({"query": query, "size": 0, "track_total_hits": True})
 
-    def _aggregate(self, query: Json, aggregations: Json) -> Json:
-        return self.search({"query": query, "size": 0, "track_total_hits": False, "aggs": aggregations}).aggregations
+    def _counting(self, query: Json) -> Counting:
+        return Counting(self._search_all, self._layout, query)
 
     def _search_all(self, bodies: list[Json]) -> list[Reply]:
         header = {"allow_partial_search_results": False}

@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct
 from termdex.paper import Paper, Term
 from termdex.store import fields
 
-LOTS = 256
+LOTS = 4096
 
 
 class Tags(Struct, gc=False, forbid_unknown_fields=True):
