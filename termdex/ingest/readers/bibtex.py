@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from bibtexparser.model import Block, DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock, String
+from bibtexparser.model import (
+    Block,
+    DuplicateBlockKeyBlock,
+    DuplicateFieldKeyBlock,
+    Entry,
+    ImplicitComment,
+    ParsingFailedBlock,
+    String,
+)
 from bibtexparser.splitter import Splitter
 
 from termdex.errors import InputError
@@ -21,6 +29,9 @@ from termdex.paper import Paper
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 _NEXT_ENTRY = re.compile(r"\n[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]")
+_TEXT_FIELD = re.compile(r"^[ \t,]*(?:title|abstract)[ \t]*=", re.IGNORECASE | re.MULTILINE)
+# Strings made of strings could otherwise double in size with each line.
+_LONGEST_STRING = 1000
 _DELIMITER = re.compile(r'\\.|[{}"#]')
 # An entry's `type` field is a label to print, and its `id` and `text` mean nothing.
 _NAMES = NAMES | {"type": "entry type", "abstract": "abstract", "identifiers": "unique-id"}
@@ -29,31 +40,36 @@ _NAMES = NAMES | {"type": "entry type", "abstract": "abstract", "identifiers": "
 def read(source: Source) -> Iterator[Placed]:
     cursor = Cursor(source.blocks())
     strings: dict[str, str] = {}
-    found = False
+    if not _NEXT_ENTRY.search("\n" + source.head) and not source.head.lstrip().startswith("%"):
+        raise InputError(f"found no BibTeX entries; the file starts with {source.head.strip()[:60]!r}")
     while True:
         place = cursor.place()
         following = cursor.find(_NEXT_ENTRY, 0)
         text = cursor.text[cursor.at : following.start() if following else None]
         if len(text) > MAX_RECORD:
-            found = True
             yield source.reject(place, TOO_LARGE, text[:SHOWN])
-        for block in Splitter(text).split().blocks if len(text) <= MAX_RECORD else ():
-            block = _despite_duplicates(block)
-            found = found or isinstance(block, Entry | ParsingFailedBlock)
-            if isinstance(block, String):
-                strings[block.key.lower()] = _value(block.value, strings)[:1000]
-            elif isinstance(block, Entry):
-                yield source.record(place, partial(_paper, strings), block, text.strip)
-            elif isinstance(block, ParsingFailedBlock):
-                reason = getattr(block.error, "abort_reason", "")
-                is_cut = not following and "end of file" in reason.lower()
-                cause = "a brace or quote is never closed" if "end of file" in reason.lower() else reason
-                yield source.reject(place, TRUNCATED if is_cut else f"not valid BibTeX: {cause}", text.strip())
+        else:
+            for block in map(_despite_duplicates, Splitter(text).split().blocks):
+                if isinstance(block, String):
+                    strings[block.key.lower()] = _value(block.value, strings)[:_LONGEST_STRING]
+                elif isinstance(block, Entry):
+                    yield source.record(place, partial(_paper, strings), block, text.strip)
+                elif cause := _fault(block, is_last=not following):
+                    yield source.reject(place, cause, block.raw or "")
         if not (following := following or cursor.skip_to(_NEXT_ENTRY)):
-            break
+            return
         cursor.at = following.start() + 1
-    if not found and "@" not in source.head:
-        raise InputError(f"found no BibTeX entries; the file starts with {source.head.strip()[:60]!r}")
+
+
+def _fault(block: Block, is_last: bool) -> str:
+    if isinstance(block, ImplicitComment) and _TEXT_FIELD.search(block.comment):
+        return "not valid BibTeX: a title or an abstract stands outside any entry"
+    if not isinstance(block, ParsingFailedBlock):
+        return ""
+    reason = getattr(block.error, "abort_reason", "")
+    if "end of file" in reason.lower():
+        return TRUNCATED if is_last else "not valid BibTeX: a brace or quote is never closed"
+    return f"not valid BibTeX: {reason}"
 
 
 def _despite_duplicates(block: Block) -> Block:

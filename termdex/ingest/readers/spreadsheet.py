@@ -19,7 +19,7 @@ def read(source: Source) -> Iterator[Placed]:
     try:
         workbook = CalamineWorkbook.from_filelike(_whole(source))
         for name in workbook.sheet_names:
-            rows = _rows(workbook.get_sheet_by_name(name))
+            rows = _rows(workbook.get_sheet_by_name(name, load_merged_cells=False))
             first = list(islice(rows, MAX_PREAMBLE))
             index, header = best_header(first, source.columns)
             if not header.score or header.missing:

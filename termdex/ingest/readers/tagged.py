@@ -133,8 +133,9 @@ def _paper(dialect: _Dialect, pairs: Iterable[tuple[str, str]]) -> Paper:
             fields.setdefault(tag, []).extend(map(str.strip, value.split("\n")))
         else:
             fields.setdefault(tag, []).append(_WRAP.sub(" ", value))
-    if not dialect.closer and len(fields.get("TI") or fields.get("T", ())) > 1:
-        raise InputError(f"the record has two titles: a line with {dialect.opener} is missing between them")
+    # RIS may give a title's translation under the same tag.
+    if len(fields.get("TI") or fields.get("T", ())) > 1 and (dialect != _RIS or len(fields.get("PY", ())) > 1):
+        raise InputError(f"two records run together: a line with {dialect.opener} is missing between them")
     if dialect.adjust:
         dialect.adjust(fields)
     paper = _layout(dialect.name, frozenset(fields)).paper(fields)
