@@ -35,15 +35,20 @@ def refuse_to_read(files: list[str] | None, *written: Path | None) -> None:
             raise InputError(f"{path} would be among the files to read: write it somewhere else")
 
 
-def in_language(records: Iterable[Placed], language: str | None) -> Iterable[Placed]:
-    """The records, with every paper set to the language if one is given."""
+def checked_language(language: str) -> str:
+    """The code of the language that --language names."""
     from termdex.tagging.language import language_code
 
+    if code := language_code(language):
+        return code
+    raise InputError(f"{language!r} is no language: give a code such as en, fr or nl")
+
+
+def in_language(records: Iterable[Placed], language: str | None) -> Iterable[Placed]:
+    """The records, with every paper set to the language if one is given."""
     if not language:
         return records
-    code = language_code(language)
-    if not code:
-        raise InputError(f"{language!r} is no language: give a code such as en, fr or nl")
+    code = checked_language(language)
 
     def relabelled(placed: Placed) -> Placed:
         if isinstance(record := placed[2], Paper):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from termdex.cli import options
+from termdex.cli.inputs import checked_language
 from termdex.cli.terminal import printable, say, write_json
 from termdex.errors import InputError
 from termdex.training.job import Job, Kind, Preset
@@ -44,7 +45,7 @@ def train(
     start: Annotated[str | None, Option(help="bilstm, teacher: the model to start from.")] = None,
     unlabelled: Annotated[
         list[Path] | None,
-        Option(metavar="DATA", help="bilstm: more papers or .txt files to learn words from. Repeatable."),
+        Option(metavar="DATA", help="bilstm: more papers or .txt files, with no labels. Repeatable."),
     ] = None,
     device: options.Device = "auto",
     split: Split = None,
@@ -143,7 +144,7 @@ def _reading(
     return Reading(
         split=split,
         terms=terms,
-        language=language or "",
+        language=checked_language(language) if language else "",
         format=source_format,
         columns=parse_columns(columns or []),
         encoding=encoding,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from termdex.errors import InputError, ModelError
+from termdex.errors import InputError, needs_extra
 from termdex.tagging.manifest import Manifest, saving, write_manifest
 from termdex.tagging.tagger import Tagger
 from termdex.training.card import known_terms, write_card, write_known_terms
@@ -19,8 +19,6 @@ from termdex.training.splits import split
 
 FEWEST_TEXTS = 5
 FEWEST_MENTIONS = 20
-
-_EXTRAS = {"bilstm": "train", "teacher": "teacher"}
 
 
 def train_model(kind: Kind, corpora: Sequence[Corpus], output: Path, job: Job, holdout: float = 0.1) -> list[Score]:
@@ -79,13 +77,9 @@ def why_unlabelled(examples: Sequence[Example]) -> str:
 
 
 def _run_trainer(kind: Kind, job: Job) -> Manifest:
-    try:
+    with needs_extra(f"train {kind}", "teacher" if kind == "teacher" else "train"):
         trainer: Callable[[Job], Manifest] = import_module(f"termdex.training.{kind}").train
         return trainer(job)
-    except ModuleNotFoundError as error:
-        if kind not in _EXTRAS:
-            raise
-        raise ModelError(f"train {kind} needs {error.name}: pip install 'termdex[{_EXTRAS[kind]}]'") from error
 
 
 def _notes(job: Job) -> str:
