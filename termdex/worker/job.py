@@ -100,6 +100,8 @@ class Job:
         for batch in batches(items, papers, factor * BATCH_BYTES):
             if failures.Failures(self._broker).count() >= failures.LIMIT:
                 raise TermdexError(f"stopped, because {failures.LIMIT:,} papers have failed: see `termdex failures`")
+            if kind == "retag" and self._store.wanted_fingerprint() != self._fingerprint:
+                raise TermdexError("stopped, because a re-tag with another model or other rules has begun")
             self.queue(kind, batch)
         self._progress.closed = True
         self._publish()

@@ -16,4 +16,7 @@ def log_as_json() -> None:
     # They write a line for every task and every request.
     for name in ("celery.app.trace", "celery.worker.strategy"):
         logging.getLogger(name).setLevel(logging.WARNING)
+    # The log of Celery's pool, which says how a process ended, does not propagate.
+    logging.getLogger("multiprocessing").handlers = [handler]
+    logging.getLogger("multiprocessing").setLevel(logging.WARNING)
     logging.getLogger("opensearch").setLevel(logging.ERROR)

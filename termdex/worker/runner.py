@@ -32,12 +32,23 @@ IDLE_SECONDS = 1
 
 
 class Notes(msgspec.Struct):
-    """Where a batch stands that goes in one paper at a time. Papers are known by their place in the batch."""
+    """Where a batch stands that a worker has died on. Papers are known by their place in the batch."""
 
     settled: set[int] = set()
     summary: Summary = msgspec.field(default_factory=Summary)
     deaths: dict[int, list[str]] = {}
     errors: dict[int, str] = {}
+
+    def verdict(self, place: int, time_limit: int) -> str:
+        """Why the paper gets no more tries; empty while it does."""
+        deaths = self.deaths.get(place, [])
+        if deaths.count("tagging") < TRIES and len(deaths) < SAVING_TRIES:
+            return ""
+        return f"{self.errors.get(place, f'it crashed or took over {time_limit} s')}, in {len(deaths)} tries"
+
+
+class _TakenOverError(Exception):
+    """The lease ran out, and another worker has the batch."""
 
 
 class Runner:
@@ -59,11 +70,11 @@ class Runner:
         try:
             with repeating(partial(self._ledger.hold, claim)):
                 summary = self._summary(claim, items)
+        except _TakenOverError:
+            return
         except StoreError as error:
             log.warning("batch put back", extra={"batch": batch_id, "cause": str(error)})
             self._ledger.release(claim, str(error))
-            return
-        if summary is None:
             return
         self._last_write = time.monotonic()
         failures = _failures(lane, items, summary)
@@ -81,12 +92,11 @@ class Runner:
             if self._last_write == last_write:
                 self._last_write = None
 
-    def _summary(self, claim: Claim, items: list[Any]) -> Summary | None:
-        """What became of the papers, or None if another worker has taken them over."""
+    def _summary(self, claim: Claim, items: list[Any]) -> Summary:
         if claim.lane.kind == "retag" and self._store.wanted_fingerprint() != claim.lane.fingerprint:
             return Summary(outdated=len(items))
         if claim.notes:
-            return self._one_by_one(claim, items, msgspec.json.decode(claim.notes, type=Notes))
+            return self._carefully(claim, items, msgspec.json.decode(claim.notes, type=Notes))
         try:
             return self._save(claim, *self._tag(claim, items))
         except StoreError:
@@ -94,41 +104,44 @@ class Runner:
         except Exception:
             _die(claim)
 
-    def _one_by_one(self, claim: Claim, items: list[Any], notes: Notes) -> Summary | None:
-        def leave_notes() -> bool:
-            return self._ledger.hold(claim, msgspec.json.encode(notes))
-
-        # Suspects go last, so that the rest of the batch does not wait for them.
-        for place in sorted(set(range(len(items))) - notes.settled, key=lambda at: (at in notes.deaths, at)):
-            deaths = notes.deaths.setdefault(place, [])
-            if deaths.count("tagging") >= TRIES or len(deaths) >= SAVING_TRIES:
-                cause = notes.errors.get(place, f"it crashed or took over {self._time_limit} s")
-                summary = Summary()
+    def _carefully(self, claim: Claim, items: list[Any], notes: Notes) -> Summary:
+        """Papers under no suspicion go in first and together, so that they wait for no suspect."""
+        places = [place for place in range(len(items)) if place not in notes.settled]
+        trusted = [place for place in places if place not in notes.deaths]
+        for group in [trusted, *([place] for place in places if place in notes.deaths)]:
+            tagged, summary = [], Summary()
+            for place in group:
                 item = items[place]
-                summary.reject(rejection("worker", _id(item), f"{cause}, in {len(deaths)} tries", item.paper))
-            else:
-                # A dying process cannot say so. Each step is recorded as a death beforehand, and struck out after.
-                try:
-                    deaths.append("tagging")
-                    if not leave_notes():
-                        return None
-                    tagged = self._tag(claim, items[place : place + 1])
-                    deaths[-1] = "saving"
-                    leave_notes()
-                    summary = self._save(claim, *tagged)
-                except StoreError:
-                    deaths.pop()
-                    leave_notes()
-                    raise
-                except Exception as error:
-                    notes.errors[place] = f"{type(error).__name__}: {error}"
-                    leave_notes()
-                    _die(claim)
-            del notes.deaths[place]
-            notes.settled.add(place)
-            notes.summary.add(summary)
-            notes.summary.rejects += summary.rejects
+                if cause := notes.verdict(place, self._time_limit):
+                    summary.reject(rejection("worker", _id(item), cause, item.paper))
+                    continue
+                with self._blaming(claim, notes, [place], "tagging"):
+                    one, outcome = self._tag(claim, [item])
+                tagged += one
+                _merge(summary, outcome)
+            with self._blaming(claim, notes, group, "saving"):
+                _merge(notes.summary, self._save(claim, tagged, summary) if tagged else summary)
+            notes.settled.update(group)
         return notes.summary
+
+    @contextmanager
+    def _blaming(self, claim: Claim, notes: Notes, places: list[int], step: str) -> Iterator[None]:
+        """A dying process cannot say so. The step is recorded as a death beforehand, and struck out after."""
+        before = notes.deaths
+        notes.deaths = before | {place: [*before.get(place, []), step] for place in places}
+        if not self._ledger.hold(claim, msgspec.json.encode(notes)):
+            raise _TakenOverError
+        try:
+            yield
+        except StoreError:
+            notes.deaths = before
+            self._ledger.hold(claim, msgspec.json.encode(notes))
+            raise
+        except Exception as error:
+            notes.errors |= dict.fromkeys(places, f"{type(error).__name__}: {error}")
+            self._ledger.hold(claim, msgspec.json.encode(notes))
+            _die(claim)
+        notes.deaths = before
 
     def _tag(self, claim: Claim, items: list[Any]) -> tuple[list[Any], Summary]:
         with _killed_after(self._time_limit):
@@ -141,6 +154,11 @@ class Runner:
             if claim.lane.kind == "index":
                 return batch.save_writes(self._store, self._tagger, items, summary)
             return batch.save_terms(self._store, items, summary)
+
+
+def _merge(total: Summary, part: Summary) -> None:
+    total.add(part)
+    total.rejects += part.rejects
 
 
 def _id(item: Write | Stored) -> str:

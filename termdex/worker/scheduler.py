@@ -62,21 +62,19 @@ class Retagger:
     def run(self) -> None:
         wanted = self._roll_out()
         if all(worker.fingerprint != wanted for worker in presence.workers(self._broker)):
-            log.warning("no worker has the fingerprint that the index wants", extra={"fingerprint": wanted})
+            cure = "start one, or run `termdex retag` to go back to the workers' model and rules"
+            log.warning("no worker has the wanted fingerprint: %s", cure, extra={"fingerprint": wanted})
             return
-        # A paper that has failed would otherwise bring workers down again at every run.
-        failures = (failure for _, failure in Failures(self._broker).newest_first())
-        failed = {failure.id for failure in failures if (failure.kind, failure.fingerprint) == ("retag", wanted)}
         job = Job(self._broker.url, self._store, self._broker.index, wanted, Tally(on_reject=lambda _: None), log.info)
-
-        def stale() -> Iterator[Stored]:
-            for item in self._store.stale(Query(), wanted):
-                if item.paper.id not in failed:
-                    yield item
-
-        job.retag(throttle(stale(), self._rate), self._rate)
+        job.retag(throttle(self._stale(wanted), self._rate), self._rate)
         summary = job.wait()
         log.info("re-tag done", extra={"fingerprint": wanted, "papers": job.queued, "failed": summary.rejected})
+
+    def _stale(self, wanted: str) -> Iterator[Stored]:
+        """Without the papers that have failed, which would bring workers down again at every run."""
+        failures = (failure for _, failure in Failures(self._broker).newest_first())
+        failed = {failure.id for failure in failures if (failure.kind, failure.fingerprint) == ("retag", wanted)}
+        yield from (item for item in self._store.stale(Query(), wanted) if item.paper.id not in failed)
 
     def _roll_out(self) -> str:
         """The fingerprint to re-tag to. It moves on once all workers agree, but never back to one that it has left."""
@@ -98,7 +96,7 @@ def run_scheduler(broker: Broker, location: str, cron: str, rate: float | None) 
         app = make_app(broker.url, broker.prefix)
         app.conf.update(task_always_eager=True, timezone="UTC")
         retagger = Retagger(broker, store, rate)
-        task = app.task(lambda: retagger.tick(), name="termdex.retag")
+        task = app.task(retagger.tick, name="termdex.retag", typing=False)
         for number, schedule in enumerate(schedules):
             app.conf.beat_schedule[f"retag-{number}"] = {"task": task.name, "schedule": schedule}
         log_as_json()

@@ -1,0 +1,14 @@
+from termdex.ingest.pool import available_cores
+from termdex.tagging.tagger import Tagger
+from termdex.worker.devices import Layout, plan
+
+
+def test_on_the_cpu_the_processes_share_out_the_cores():
+    tagger = Tagger(device="cpu")
+    assert plan(tagger, None) == Layout(processes=available_cores(), threads=1, gpus=[])
+    assert plan(tagger, 1) == Layout(processes=1, threads=available_cores(), gpus=[])
+
+
+def test_processes_take_the_gpus_in_turn():
+    layout = Layout(processes=3, threads=1, gpus=["2", "5"])
+    assert (layout.device, [layout.gpu(number) for number in range(3)]) == ("cuda", ["2", "5", "2"])
