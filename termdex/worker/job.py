@@ -46,7 +46,9 @@ class Job:
         fingerprint: str,
         tally: Tally | None = None,
         on_notice: Callable[[str], object] = lambda _: None,
+        on_pause: Callable[[], object] = lambda: None,
     ) -> None:
+        """`on_notice` hears why the job stands still. `on_pause` is called while it waits, and may raise to end it."""
         self.id = uuid.uuid4().hex
         self._broker = Broker(broker_url, index, PATIENCE)
         self._ledger = Ledger(self._broker)
@@ -54,6 +56,7 @@ class Job:
         self._store = store
         self._fingerprint = fingerprint
         self._tally = tally or Tally()
+        self._on_pause = on_pause
         self._progress = Progress()
         self._waiting: dict[str, tuple[Lane, bytes, int]] = {}
         self._publish()
@@ -112,6 +115,7 @@ class Job:
         send(self._broker, lane, batch)
 
     def _pause(self) -> None:
+        self._on_pause()
         time.sleep(0.1)
         self._collect()
         self._watch.check()
