@@ -26,7 +26,7 @@ _DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekt
 @lru_cache(_CACHED)
 def term_key(term: str, language: str) -> str:
     """The key of a term as a paper in this language writes it."""
-    if (acronym := term.replace(".", "").removesuffix("s")) in CLASHING:
+    if (acronym := term.replace("Aids", "AIDS").replace(".", "").removesuffix("s")) in CLASHING:
         return acronym
     words = _keyed_words(term, language)
     if language == "nl":

@@ -68,6 +68,7 @@ _BRITISH = [
         r"(model|label|signal|travel|tunnel|channel|counsel)l(?=ing|ed|er)": r"\1",
         r"(?:(?<=[hp])|(?<=an)|(?<=gyn)|^)ae(?=m[aio]|di|(?<=anae)sth|co|tio)|ae(?=mi[ac]s?$)": "e",
         r"^oe(?=[ds])|(?<=^f)oe(?=t)|(?:(?<=rrh)|(?<=pn))oe(?=a)": "e",
+        r"^faec": "fec",
         r"sulph": "sulf",
         r"^ageing": "aging",
         r"^grey": "gray",
@@ -77,7 +78,7 @@ _BRITISH = [
 _MAYBE_RESPELT = re.compile("[iy]s[aei]|our|res?$|ll[ie]|[ao]e|sulph|ageing|grey|^aids$|kappab|metaanal")
 
 _DASH = re.compile(r"(?<!\d)-|-(?!$)")  # but not the minus of CD4-
-_PUNCTUATION = re.compile(r"^[,;:']+|[,;:.]+$|\\(?=[a-zA-Z])")
+_PUNCTUATION = re.compile(r"^[,;:']+|(?<![,;:.])[,;:.]+$|\\(?=[a-zA-Z])")
 _INITIALS = re.compile(r"^(?:[^\W\d]\.)+[^\W\d]$")
 _GENUS = re.compile(r"^([a-zA-Z])\.(?=[a-zA-Z]{3})")
 _ELISION = re.compile(r"^(?i:([cdjlmnst]|qu)')(?=\w)")

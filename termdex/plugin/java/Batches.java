@@ -53,7 +53,8 @@ final class Batches {
         }
         List<?> tags;
         try {
-            tags = service.tag(fields, batch.stream().map(waiting -> waiting.source).collect(Collectors.toList()));
+            List<Object> sources = batch.stream().map(waiting -> waiting.source).collect(Collectors.toList());
+            tags = service.tag(fields, sources, threads);
         } catch (Service.Refused e) {
             if (batch.size() == 1) {
                 fail(batch, e);

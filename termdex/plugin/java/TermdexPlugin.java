@@ -35,7 +35,7 @@ public final class TermdexPlugin extends Plugin implements IngestPlugin, Reloada
     private final Service service;
 
     public TermdexPlugin(Settings settings) {
-        service = new Service(URL.get(settings), TIMEOUT.get(settings).millis(), RETRIES.get(settings));
+        service = new Service(URL.get(settings), Math.toIntExact(TIMEOUT.get(settings).millis()), RETRIES.get(settings));
         reload(settings);
     }
 
