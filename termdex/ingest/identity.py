@@ -31,6 +31,8 @@ _PREFIXED = re.compile(
 _VALUES = {name: re.compile(rf"({value})(?:v\d+)?(?:\.pdf|\.0|/)?", re.I) for name, (_, value) in _SCHEMES.items()}
 # Most identifiers are already spelt our way, and this is much the quickest way to tell.
 _USUAL = re.compile(r"doi:10\.\d{4,9}/[a-z\d./_()-]*[a-z\d]|pmid:[1-9]\d{0,9}|arxiv:\d{4}\.\d{4,5}")
+# A number as a spreadsheet shows it.
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
 _RANKS = {name: rank for rank, name in enumerate(_SCHEMES)}
 
 
@@ -46,6 +48,8 @@ def identifier(text: str, scheme: str = "") -> str:
         scheme, text = prefix.lastgroup or "", text[prefix.end() :]
     if scheme == "doi":
         return _doi(text)
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     match = _VALUES[scheme].fullmatch(text) if scheme else None
     if not match:
         return ""

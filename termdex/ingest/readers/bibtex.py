@@ -28,7 +28,8 @@ from termdex.paper import Paper
 # What it would log comes back as rejects.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
-_NEXT_ENTRY = re.compile(r"\n[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]")
+# IEEE starts an entry straight after the brace that closes the one before.
+_NEXT_ENTRY = re.compile(r"[\n}][ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]")
 _TEXT_FIELD = re.compile(r"^[ \t,]*(?:title|abstract)[ \t]*=", re.IGNORECASE | re.MULTILINE)
 # Strings made of strings could otherwise double in size with each line.
 _LONGEST_STRING = 1000
@@ -45,7 +46,7 @@ def read(source: Source) -> Iterator[Placed]:
     while True:
         place = cursor.place()
         following = cursor.find(_NEXT_ENTRY, 0)
-        text = cursor.text[cursor.at : following.start() if following else None]
+        text = cursor.text[cursor.at : following.start() + 1 if following else None]
         if len(text) > MAX_RECORD:
             yield source.reject(place, TOO_LARGE, text[:SHOWN])
         else:
@@ -94,9 +95,7 @@ def _paper(strings: dict[str, str], entry: Entry) -> Paper:
         fields["arxiv" if archive == "arxiv" else "pmid"] = fields.pop("eprint")
     if "title" not in fields and "booktitle" in fields and entry.entry_type.lower() in ("book", "proceedings"):
         fields["title"] = fields["booktitle"]
-    paper = _layout(frozenset(fields)).paper(fields)
-    paper.authors = [author for author in paper.authors if author != "others"]
-    return paper
+    return _layout(frozenset(fields)).paper(fields)
 
 
 @lru_cache(maxsize=1024)

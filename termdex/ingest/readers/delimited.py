@@ -17,9 +17,13 @@ _SEPARATORS = "\t,;|"
 
 def is_table(head: str, columns: Mapping[str, str]) -> bool:
     """Whether this text is a table, whatever its file is called. One telling name alone may be a heading."""
-    lines = [line for line in head.split("\n", 5)[:5] if line.strip()]
-    tabs = {line.lstrip().count("\t") for line in lines}
-    return (len(lines) > 1 and len(tabs) == 1 and tabs != {0}) or _find_header(head, columns)[2].score > (not columns)
+    lines = [line.lstrip() for line in head.split("\n", 3)[:3] if line.strip()]
+    for separator in _SEPARATORS if len(lines) > 1 else ():
+        widths = {len(_cells(line, separator)) for line in lines}
+        # Prose has a space after its commas.
+        if len(widths) == 1 and widths != {1} and f"{separator} " not in lines[0] and not lines[0].endswith(","):
+            return True
+    return _find_header(head, columns)[2].score > (not columns)
 
 
 def _find_header(head: str, columns: Mapping[str, str]) -> tuple[int, str, Header]:

@@ -24,6 +24,7 @@ Names = Mapping[str, str]
 _Place = tuple[str, list[str]]
 # A name as one key, and as a key with steps.
 _Spelling = tuple[str, str, list[str]]
+_NO_AUTHOR = ("", "others", "[Anonymous]", "[No author name available]")
 _SPLITTERS = {"authors": values.split_names, "keywords": values.split_keywords}
 
 
@@ -107,7 +108,7 @@ def make_paper(found: Mapping[str, list[str]], extra: dict[str, Any]) -> Paper:
         abstract=PARAGRAPH.join(found.get("abstract", ())),
         language=first.get("language", "").partition(";")[0].strip(),
         year=values.year(found.get("year", [])),
-        authors=list(filter(None, map(values.line, found.get("authors", ())))),
+        authors=[name for name in map(values.line, found.get("authors", ())) if name not in _NO_AUTHOR],
         categories=values.items(found.get("categories", [])),
         keywords=values.items(found.get("keywords", [])),
         venue=values.line(first.get("venue", "")),

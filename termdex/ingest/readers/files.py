@@ -21,6 +21,7 @@ _COMPRESSIONS = {
     b"\xfd7zXZ": "lzma",
     b"\x28\xb5\x2f\xfd": "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd",
 }
+_CLUTTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini", "termdex-store", "termdex-rejects-")
 _MAX_WRAPPINGS = 4
 ZIP = b"PK\x03\x04"
 
@@ -50,9 +51,9 @@ def _refuse(error: OSError) -> None:
 
 
 def _is_clutter(name: str) -> bool:
-    """Whether this is one of the files that systems and office programs leave beside the user's own."""
+    """Whether this is one of the files that systems, office programs and termdex leave beside the user's own."""
     parts = [part for part in PurePath(name).parts if part != ".."]
-    return any(part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts)
+    return any(part.startswith(_CLUTTER) for part in parts)
 
 
 def name_of(path: Path) -> str:

@@ -85,6 +85,9 @@ def _recognise(source: Source) -> str:
     for format, roots in XML_ROOTS.items():
         if root in roots:
             return format
+    if root and "<oai_dc:dc" in head:
+        # Harvesters put records under roots of their own.
+        return "oai"
     if not root:
         # The earliest sign decides, since a field of one format may quote another.
         start, format = len(head), ""

@@ -21,7 +21,6 @@ _PATHS = {
     "pmcid": f"{_META}/article-id[@pub-id-type='pmc'] {_META}/article-id[@pub-id-type='pmcid']",
 }
 _OTHERS = {"volume": f"{_META}/volume", "issue": f"{_META}/issue"}
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read(source: Source) -> Iterator[Placed]:
@@ -40,7 +39,7 @@ def paper(article: xml.Element) -> Paper:
     abstracts = xml.elements(article, f"{_META}/abstract", f"{_META}/trans-abstract")
     abstracts.sort(key=lambda abstract: abstract.get("abstract-type", "structured") != "structured")
     found["abstract"] = [xml.markup(abstract) for abstract in abstracts[:1]]
-    found["language"] = [language for element in [*abstracts[:1], article] if (language := element.get(_LANGUAGE))]
+    found["language"] = [language for element in [*abstracts[:1], article] if (language := element.get(xml.LANGUAGE))]
     found["type"] = [article.get("article-type", "")]
     found["authors"] = [
         _name(contributor)

@@ -19,7 +19,7 @@ Json = dict[str, Any]
 _OWN_KEYS = frozenset(Paper.__struct_fields__)
 # Terms are always found again, so what an export says about them is not read.
 _TAGGING_KEYS = ("terms", "model_terms", "tagged_with")
-_CSL_KEYS = frozenset(("issued", "container-title", "citation-key", "DOI", "URL", "author", "accessed"))
+_CSL_KEYS = frozenset(("issued", "container-title", "citation-key", "DOI", "URL", "accessed"))
 _CSL_TYPES = frozenset(("article-journal", "paper-conference", "article-magazine", "article-newspaper", "post-weblog"))
 _ARXIV_KEYS = frozenset(("authors_parsed", "submitter", "journal-ref", "update_date"))
 
@@ -37,7 +37,8 @@ def own_paper(text: str | bytes) -> Paper | None:
         own = _decode_own(text)
     except (msgspec.DecodeError, RecursionError):
         return None
-    if abs(own.year or 0) > 9999 or (not own.identifiers and (own.type in _CSL_TYPES or "openalex.org/" in own.id)):
+    is_foreign = not own.identifiers and (own.type in _CSL_TYPES or "openalex.org/" in own.id)
+    if is_foreign or abs(own.year or 0) > 9999 or (own.terms and not own.tagged_with):
         return None
     if own.extra:
         check_depth(own.extra)
@@ -101,9 +102,13 @@ def _standardise(record: Json) -> bool:
         if isinstance(parsed := record.pop("authors_parsed", None), list):
             record["authors"] = [", ".join(values.texts(name)[:2]) for name in parsed]
         return False
-    kind = record.get("type")
-    is_csl = isinstance(kind, str) and (kind in _CSL_TYPES or not _CSL_KEYS.isdisjoint(record))
-    return not is_csl and "openalex.org/" not in str(record.get("id"))
+    return not _is_csl(record) and "openalex.org/" not in str(record.get("id"))
+
+
+def _is_csl(record: Json) -> bool:
+    kind, authors = record.get("type"), record.get("author")
+    has_csl_names = isinstance(authors, list) and any(isinstance(name, dict) for name in authors)
+    return isinstance(kind, str) and (kind in _CSL_TYPES or has_csl_names or not _CSL_KEYS.isdisjoint(record))
 
 
 def _uninverted(index: Any) -> str:

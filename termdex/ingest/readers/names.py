@@ -44,7 +44,7 @@ TAGS = {
         "venue": "JF, T2, JO, JA, J2, BT",
         "type": "TY",
         "url": "UR, L2",
-        "doi": "DO, DI, M3",
+        "doi": "DO, DI, L3, M3",
         "pmid": "pmid, PM",
         "identifiers": "AN",
     },

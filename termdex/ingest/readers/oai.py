@@ -66,14 +66,18 @@ def _record(repository: str, record: xml.Element) -> list[Record]:
 def _dublin_core(metadata: xml.Element, name: str) -> Paper:
     found = xml.fields(metadata, _DUBLIN_CORE)
     extra = xml.others(metadata, _OTHERS)
-    # Further descriptions are copies, translations, comments or funding notes.
-    descriptions = list(dict.fromkeys(found["abstract"]))
-    if len(descriptions) > 1:
+    if descriptions := list(dict.fromkeys(found["abstract"])):
+        # The others are translations, comments or funding notes.
         longest = max(map(len, descriptions))
-        found["abstract"] = [next(text for text in descriptions if 2 * len(text) > longest)]
-        extra["description"] = [text for text in descriptions if text not in found["abstract"]]
-    else:
-        found["abstract"] = descriptions
+        abstract = next(text for text in descriptions if 2 * len(text) > longest)
+        found["abstract"] = [abstract]
+        descriptions.remove(abstract)
+        extra |= {"description": descriptions} if descriptions else {}
+        found["language"][:0] = [
+            language
+            for element in metadata
+            if (language := element.get(xml.LANGUAGE)) and xml.markup(element) == abstract
+        ]
     # Repositories list the days of deposit and of change too, and both follow publication.
     found["year"].sort()
     found["url"] = [text for text in found["identifiers"] if text.startswith("http")]

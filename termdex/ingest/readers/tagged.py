@@ -52,8 +52,12 @@ def _adjust_medline(fields: Fields) -> None:
     fields["url"] = [f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" for pmid in fields.get("PMID", ())]
 
 
-_RIS = _Dialect("RIS", r" ?([A-Z][A-Z\d])(?:  -| -(?=\s))", "TY", "ER", ("KW", "AU", "A1"), _adjust_ris)
-_MEDLINE = _Dialect("MEDLINE", r"(?=[A-Z\d ]{4}-)([A-Z][A-Z\d]+) *-", "PMID", "", (), _adjust_medline)
+# Word processors leave no-break spaces and dashes in text that was pasted through them.
+_RIS_TAG = r" ?([A-Z][A-Z\d])(?:[ \xa0]{2}[-–]|[ \xa0]-(?=\s))"
+_MEDLINE_TAG = r"(?=.{4}[-–])([A-Z][A-Z\d]{1,3})[ \xa0]*[-–]"
+
+_RIS = _Dialect("RIS", _RIS_TAG, "TY", "ER", ("KW", "AU", "A1"), _adjust_ris)
+_MEDLINE = _Dialect("MEDLINE", _MEDLINE_TAG, "PMID", "", (), _adjust_medline)
 _WOS = _Dialect("Web of Science", r"([A-Z][A-Z\d])(?=\s)", "PT", "ER", ("AU", "AF", "CR", "C1"))
 _ENDNOTE = _Dialect("EndNote", r"%([A-Z\d])(?=\s)", "0", "", ("K",))
 

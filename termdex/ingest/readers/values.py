@@ -2,6 +2,7 @@
 
 import html
 import re
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,9 @@ from termdex.ingest.cleaning.edits import PARAGRAPH
 
 _NAME_KEYS = ("display_name", "name", "literal", "fullName", "full_name", "text", "value", "category", "key", "raw")
 _YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?:\d{4})?(?!\d)")
+# A spreadsheet's date that lost its format.
+_DAY_NUMBER = re.compile(r"[2-4]\d{4}")
+_DAY_ZERO = date(1899, 12, 30)
 _SEPARATOR = re.compile(r"[;|]")
 _AND = re.compile(r"\{[^{}]*\}|,?\s(?:and|AND|&)\s")
 _INITIALS = re.compile(r" (?:[A-Z][.-]*){1,4}$|^(?:[A-Z]\.[ -]?)+\w")
@@ -54,7 +58,10 @@ def line(text: str) -> str:
 
 
 def year(values: list[str]) -> int | None:
-    match = _YEAR.search(" ".join(values))
+    text = " ".join(values)
+    if _DAY_NUMBER.fullmatch(text):
+        return (_DAY_ZERO + timedelta(int(text))).year
+    match = _YEAR.search(text)
     return int(match[1]) if match else None
 
 

@@ -20,6 +20,8 @@ from termdex.ingest.readers.text import Cursor
 Element: TypeAlias = "etree._Element"
 Makers = Mapping[str, Callable[[Element], list[Record]]]
 
+LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
 _PREFIX = re.compile(r"xmlns:([A-Za-z_][\w.-]*)\s*=")
 _USUAL_PREFIXES = ("ali", "arxiv", "dc", "dcterms", "mml", "oai_dc", "xlink", "xsi")
 _COMMENT_END = re.compile("-->")

@@ -90,7 +90,8 @@ SAMPLES = {
     ),
     "pubmed": (
         '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE PubmedArticleSet SYSTEM "pubmed.dtd">\n<PubmedArticleSet>\n',
-        "<PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Journal><JournalIssue><PubDate><MedlineDate>2021 Spring"
+        "<PubmedArticle><MedlineCitation><PMID>1</PMID><Article><Journal><JournalIssue><PubDate>"
+        "<MedlineDate>2021 Spring"
         f"</MedlineDate></PubDate></JournalIssue></Journal><ArticleTitle>{TITLE}</ArticleTitle><Abstract><AbstractText>"
         f"{ESCAPED}</AbstractText></Abstract><AuthorList><Author><LastName>Author</LastName><ForeName>A</ForeName>"
         '</Author></AuthorList><ELocationID EIdType="doi">10.5555/X</ELocationID></Article></MedlineCitation>'
@@ -153,7 +154,8 @@ SAMPLES = {
     "endnote": ("", f"%0 Journal Article\n%A Author, A\n%T {TITLE}\n%D 2021\n%R 10.5555/X\n%X {ABSTRACT}\n", "\n", ""),
     "bibtex": (
         "% Exported\n",
-        f'@Article{{key,\n title = {{{TITLE}}},\n author = "Author, A",\n year = 2021,\n doi = {{10.5555/X}},\n abstract = {{{ABSTRACT}}}\n}}\n',
+        f'@Article{{key,\n title = {{{TITLE}}},\n author = "Author, A",\n year = 2021,\n'
+        f" doi = {{10.5555/X}},\n abstract = {{{ABSTRACT}}}\n}}\n",
         "\n",
         "",
     ),

@@ -1,6 +1,7 @@
 def test_braces_and_tex_go_but_formulas_and_dollars_stay(records):
     [paper] = records(r"""@article{a, title = {{B}ayesian {M}{\"o}bius $\mathcal{O}(n^{2})$},
-        abstract = {Costs \$5, or 10\% of \$50.}, author = {{Research and Development Group} and {\'A}uthor, B and others},
+        abstract = {Costs \$5, or 10\% of \$50.},
+        author = {{Research and Development Group} and {\'A}uthor, B and others},
         keywords = {one, two
         words}}""")
     assert (paper.title, paper.abstract) == (r"Bayesian Möbius $\mathcal{O}(n^{2})$", "Costs $5, or 10% of $50.")
@@ -9,7 +10,8 @@ def test_braces_and_tex_go_but_formulas_and_dollars_stay(records):
 
 def test_no_entry_vanishes_for_its_type_key_or_repeated_field(records):
     found = records(
-        "@online{k, title={One}}\n@Book(k, TITLE={Two}, note={a}, note={b})\n@misc{k, title={Three}} @misc{k, title={Four}}"
+        "@online{k, title={One}}\n@Book(k, TITLE={Two}, note={a}, note={b})\n"
+        "@misc{k, title={Three}}@misc{k, title={Four}}"
         "\n@misc{,\n title={Five}}\n@ARTICLE{Author A 2020,\n title={Six}}\n@comment{jabref-meta: x;}"
     )
     assert [paper.title for paper in found] == ["One", "Two", "Three", "Four", "Five", "Six"]

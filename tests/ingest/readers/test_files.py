@@ -13,7 +13,6 @@ from termdex.errors import InputError
 from termdex.ingest.readers import read
 from tests.ingest.readers.samples import sample
 
-
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 
@@ -58,6 +57,7 @@ def test_a_folder_is_read_in_order_past_clutter_loops_and_unknown_files(tmp_path
     (tmp_path / "a.pdf").write_bytes(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
     (tmp_path / "b" / "x.txt").write_text(sample("wos", "One"), encoding="utf-8")
     (tmp_path / "c.txt").write_text(sample("bibtex", "Two"), encoding="utf-8")
+    (tmp_path / "termdex-rejects-1.jsonl").write_text('{"cause": "none"}')
     (tmp_path / "empty.txt").touch()
     unknown, one, two = read(tmp_path)
     assert (one.title, two.title) == ("One", "Two")

@@ -49,7 +49,9 @@ def test_row_numbers_are_ids_only_when_named(records):
 
 
 @pytest.mark.parametrize(
-    "content", ["Ref\tBody\n1\tText\n", workbook(A=[["Ref", "Body"], [1, "Text"]])], ids=["tsv", "xlsx"]
+    "content",
+    ["Ref\tBody\n1\tText\n", "Ref,Body\n1,Text\n", workbook(A=[["Ref", "Body"], [1, "Text"]])],
+    ids=["tsv", "csv", "xlsx"],
 )
 def test_a_table_with_no_text_column_says_what_it_has_and_what_to_pass(outline, content):
     [cause] = outline(content)
@@ -84,3 +86,8 @@ def test_web_of_science_does_not_quote(outline):
 )
 def test_authors_are_split_as_each_database_lists_them(records, cell, authors):
     assert records(f'title,authors\nT,"{cell}"\n')[0].authors == authors
+
+
+def test_numbers_and_dates_as_a_spreadsheet_leaves_them(records):
+    [paper] = records("title;date;pmid\nT;44259;12.345.678\n")
+    assert (paper.id, paper.year) == ("pmid:12345678", 2021)

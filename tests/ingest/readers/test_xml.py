@@ -38,9 +38,10 @@ def test_delete_citation_deletes(records):
 
 def test_a_repository_deletes_by_its_own_identifier(records):
     header = "<header{}><identifier>local-7</identifier></header>"
+    deleted = ' status="deleted"'
     paper, deletion = records(
         f"<OAI-PMH><request>http://example.org/oai</request><record>{header.format('')}<metadata><dc><title>T</title>"
-        f"</dc></metadata></record><record>{header.format(' status=%r' % 'deleted')}</record></OAI-PMH>"
+        f"</dc></metadata></record><record>{header.format(deleted)}</record></OAI-PMH>"
     )
     assert paper.id.startswith("hash:")
     assert paper.identifiers == [deletion.id]
@@ -88,3 +89,11 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
     tracemalloc.stop()
     assert count == 1000
     assert peak < path.stat().st_size / 5
+
+
+def test_a_description_keeps_its_own_language_and_its_translation_is_not_lost(records):
+    [paper] = records(
+        '<dc><language>eng</language><description xml:lang="fr">Un résumé.</description>'
+        '<description xml:lang="en">A summary.</description></dc>'
+    )
+    assert (paper.abstract, paper.language, paper.extra) == ("Un résumé.", "fr", {"description": ["A summary."]})
