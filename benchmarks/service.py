@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.harness import STEADY_PAPERS, TERMDEX, Report, empty_stores, run
+from benchmarks.harness import STEADY_PAPERS, TERMDEX, Report, empty_stores, head, run
 from tests.service.running import Service
 
 REQUESTS = 200
@@ -27,35 +27,42 @@ def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None
             # The terms that most papers have: they are what people click, and they have the most hits to count.
             values = service.get("/search", facet="terms", facet_size=1000, order="count")["facets"]["terms"]
             terms = [value["label"] for value in random.Random(0).choices(values, k=4 * REQUESTS)]
-            searches = [
-                [("/search", {"facet_size": 40, "q" if number % 2 else "term": term})]
-                for number, term in enumerate(terms[0::4])
-            ]
             typing = [[("/suggest", {"prefix": term[: 1 + n % 8], "size": 8})] for n, term in enumerate(terms[1::4])]
             for what, actions, target in [
-                ("Search with facets", searches, SEARCH_TARGETS[name]),
+                ("Search with facets", _searches(terms[0::4]), SEARCH_TARGETS[name]),
                 ("Autocomplete", typing, 20),
                 ("Term view, its four requests in a row", map(_term_view, terms[2::4]), None),
                 ("First page, all papers", [[("/search", {"facet_size": 40})]] * 20, None),
             ]:
                 report.add(f"{what}, {name}, p95", _p95(service, actions), "ms", at_most=target if judged else None)
-            with ThreadPoolExecutor(1) as threads:
-                tagging = threads.submit(_post_all, service, lines[:STEADY_PAPERS], 1000)
-                busy = ([("/search", {"facet_size": 40, "term": term})] for term in terms[3::4] if not tagging.done())
-                if papers >= STEADY_PAPERS:
+            if papers >= STEADY_PAPERS:
+                with ThreadPoolExecutor(1) as threads:
+                    tagging = threads.submit(_post_all, service, lines[:STEADY_PAPERS], 1000)
+                    busy = (search for search in _searches(terms[3::4]) if not tagging.done())
                     report.add(f"Search while all cores tag, {name}, p95", _p95(service, busy), "ms")
-                tagging.result()
+                    tagging.result()
 
-    command = run([*TERMDEX, "tag", data]).seconds
-    report.add("The command `tag`", papers / command, "papers/s")
-    for size in (100, 1000):
-        # The service's start is timed too, as the command's is.
-        started = time.perf_counter()
-        with Service() as service:
+    if papers >= STEADY_PAPERS:
+        _tagging(report, data, lines, scratch)
+
+
+def _tagging(report: Report, data: Path, lines: list[bytes], scratch: Path) -> None:
+    """Start-up is left out on both sides."""
+    command = run([*TERMDEX, "tag", data]).seconds - run([*TERMDEX, "tag", head(data, 1, scratch)]).seconds
+    report.add("The command `tag`, once started", len(lines) / command, "papers/s")
+    with Service() as service:
+        _post_all(service, lines[:1000], 1000)
+        for size in (100, 1000):
+            started = time.perf_counter()
             _post_all(service, lines, size)
             seconds = time.perf_counter() - started
-        report.add(f"POST /tag, one client, batches of {size:,}", papers / seconds, "papers/s")
-        report.add("Against the command", command / seconds, "x", at_least=0.8 if papers >= STEADY_PAPERS else None)
+            report.add(f"POST /tag, one client, batches of {size:,}", len(lines) / seconds, "papers/s")
+            report.add("Against the command", command / seconds, "x", at_least=0.8)
+
+
+def _searches(terms: list[str]) -> list[list[Request]]:
+    """By words and by term, in turn."""
+    return [[("/search", {"facet_size": 40, "q" if n % 2 else "term": term})] for n, term in enumerate(terms)]
 
 
 def _term_view(term: str) -> list[Request]:

@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -31,6 +31,10 @@ _LONGEST_RECORD_KEPT = 1000
 Source = Callable[[Job], AbstractContextManager[Iterable[Record]]]
 
 _log = logging.getLogger(__name__)
+
+
+class _StoppedError(UnavailableError):
+    """The service is shutting down."""
 
 
 class Jobs:
@@ -71,12 +75,17 @@ class Jobs:
 
         def on_notice(notice: str) -> None:
             job.notice = notice
-            self._stop_if_asked()
 
         context = self._context
         assert context.broker_url
         queueing = Queueing(
-            context.broker_url, context.store(), context.index, fingerprint(context.tagger), tally, on_notice
+            context.broker_url,
+            context.store(),
+            context.index,
+            fingerprint(context.tagger),
+            tally,
+            on_notice,
+            self._stop_if_asked,
         )
         job.id = queueing.id
         return queueing
@@ -101,7 +110,7 @@ class Jobs:
 
     def _stop_if_asked(self) -> None:
         if self._stopping.is_set():
-            raise UnavailableError("the service was stopped before the job was done; send the papers again")
+            raise _StoppedError("the service was stopped before the job was done; send the papers again")
 
 
 def _tally_into(job: Job) -> Tally:
@@ -118,7 +127,8 @@ def _tally_into(job: Job) -> Tally:
 
 
 def _follow(job: Job, queueing: "Queueing") -> None:
-    with _recording_failure(job):
+    # The workers finish what is queued whether or not the service is there to see it.
+    with _recording_failure(job), suppress(_StoppedError):
         queueing.wait()
     job.finished, job.notice = True, ""
 

@@ -1,8 +1,9 @@
-import uuid
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.harness import scratch_index
 from tests.service.collection import fill
 from tests.service.running import Service
 from tests.service.screenshot import launch
@@ -13,16 +14,12 @@ TOKEN = "a-token+for/tests="
 @pytest.fixture(scope="package", params=["embedded", "cluster"])
 def service(request, tmp_path_factory):
     """A service on each store, with the made-up collection. Tests leave its papers as they are."""
-    index = f"termdex-test-{uuid.uuid4().hex[:12]}"
     in_cluster = request.param == "cluster"
     location = request.getfixturevalue("opensearch_url") if in_cluster else tmp_path_factory.mktemp("served") / "store"
-    fill(location, index)
-    try:
+    with scratch_index(location) if in_cluster else nullcontext("termdex") as index:
+        fill(location, index)
         with Service("--store", location, "--index", index, "--jobs", 1) as running:
             yield running
-    finally:
-        if in_cluster:
-            request.getfixturevalue("cluster").request("DELETE", f"/{index}")
 
 
 @pytest.fixture(scope="package")

@@ -2,8 +2,10 @@ import gzip
 
 import pytest
 
+from termdex.ingest.batching import BATCH_PAPERS
 from termdex.store import open_store
 from termdex.store.query import Query
+from termdex.worker.job import QUEUE_BATCHES
 from tests.commands import short_papers, termdex, write_lines
 from tests.service.running import Service
 from tests.worker.site import Site, lines, until
@@ -70,3 +72,13 @@ def test_with_a_broker_the_workers_do_the_job(opensearch_url, redis_url, index_n
             assert (summary["added"], summary["rejected"]) == (3, 1)
             assert second.finished(upload(second, "one.ris", RIS))["summary"]["added"] == 1
             assert second.get("/search")["total"] == 4
+
+
+def test_the_service_stops_even_while_a_job_waits_for_room_in_the_queue(opensearch_url, redis_url, index_name):
+    with Service("--store", opensearch_url, "--index", index_name, "--broker", redis_url) as service:
+        upload(service, "many.jsonl", lines(short_papers(QUEUE_BATCHES * BATCH_PAPERS + 1)))
+        full = f'termdex_queued_papers{{kind="index"}} {QUEUE_BATCHES * BATCH_PAPERS}'
+        until(lambda: full in service.http.get("/metrics").text)
+        service.process.terminate()
+        assert service.process.wait(60) == 0
+        assert "stopped before the job was done" in service.log

@@ -23,12 +23,13 @@ function show(offered) {
 }
 
 function option(term, place) {
+  const { label } = term;
   const typed = searchBox.value.trim().toLowerCase();
-  const at = term.label.toLowerCase().indexOf(typed);
+  const at = label.toLowerCase().indexOf(typed);
   const end = at + typed.length;
-  const label = at < 0 ? term.label : [term.label.slice(0, at), h("b", {}, term.label.slice(at, end)), term.label.slice(end)];
+  const shown = at < 0 ? label : [label.slice(0, at), h("b", {}, label.slice(at, end)), label.slice(end)];
   return h("li", { role: "option", id: `suggestion-${place}`, onclick: () => choose(term) },
-    h("span.label", {}, label),
+    h("span.label", {}, shown),
     h("span.count", {}, counted(term.count, "paper")),
   );
 }

@@ -74,7 +74,11 @@ export function valueFacet({ name, filter, title, label = String }, values) {
   if (values.length < 2 && !state.has(filter)) return null;
   const rows = countRows(
     values.map((value) => ({ ...value, label: label(value.label) })),
-    ({ key }) => ({ href: toggle(filter, key), "aria-current": String(state.has(filter, key)), id: `${filter}-${key}` }),
+    ({ key }) => ({
+      href: toggle(filter, key),
+      "aria-current": String(state.has(filter, key)),
+      id: `${filter}-${key}`,
+    }),
   );
   return section(title, folded(name, rows, 5));
 }

@@ -41,6 +41,6 @@ export function filterRow(entries) {
     years && chip("years", years, { year_from: null, year_to: null }),
     VALUE_FACETS.map(({ filter, label = String }) => each(filter, label)),
   ];
-  const clear = filters().size > 1 && h("li", {}, h("a.aside", { href: link({ view: state.get("view") }) }, "Clear all"));
-  return filters().size > 0 && h("ul.filters", { "aria-label": "Filters" }, chips, clear);
+  const clear = h("li", {}, h("a.aside", { href: link({ view: state.get("view") }) }, "Clear all"));
+  return filters().size > 0 && h("ul.filters", { "aria-label": "Filters" }, chips, filters().size > 1 && clear);
 }

@@ -80,7 +80,8 @@ function sourceLink(paper) {
 }
 
 /** The marks in the text are for the pointer; these links reach the same terms by keyboard. */
-function termChips(terms, chosen) {
+function termChips(ranked, chosen) {
+  const terms = ranked.toSorted((a, b) => chosen.has(b.key) - chosen.has(a.key));
   // As many as fit on about one line, where a chip's padding is as wide as five letters.
   let length = 0;
   const shown = terms.filter(({ label }, place) => (length += label.length + 5) <= CHIPS_LENGTH || place === 0).length;

@@ -6,9 +6,12 @@ import { termLink } from "./state.js";
 export function rankedTerms(terms) {
   const row = ({ key, label, score, abbreviations = [] }) => {
     const light = (on) => () => {
-      for (const mark of document.querySelectorAll(".full mark")) mark.classList.toggle("chosen", on && mark.dataset.term === key);
+      for (const mark of document.querySelectorAll(".full mark")) {
+        mark.classList.toggle("chosen", on && mark.dataset.term === key);
+      }
     };
-    const events = { onmouseenter: light(true), onfocus: light(true), onmouseleave: light(false), onblur: light(false) };
+    const [on, off] = [light(true), light(false)];
+    const events = { onmouseenter: on, onfocus: on, onmouseleave: off, onblur: off };
     return h("li", {},
       h("a.value", { href: termLink(key), share: score / terms[0].score, title: `About ${label}`, ...events },
         h("span.label", {}, label, abbreviations.length > 0 && ` (${abbreviations.join(", ")})`),

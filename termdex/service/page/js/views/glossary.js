@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { h, notice, number } from "../dom.js";
 import { filterRow, filterTerms, otherSpellings } from "../filters.js";
+import { formulasIn, highlight, wordsIn } from "../highlight.js";
 import { filters, link, termLink } from "../state.js";
 
 export async function glossaryView(state) {
@@ -10,7 +11,8 @@ export async function glossaryView(state) {
   const [entries, filtered] = await Promise.all([get("terms", { size: 100, order }, filters()), filterTerms()]);
   if (!entries.length) {
     const back = h("a.button", { href: "./" }, "Show all papers");
-    return { title: "Glossary", content: notice("No terms here", "Terms come from the papers that match.", filterRow(filtered), back) };
+    const content = notice("No terms here", "Terms come from the papers that match.", filterRow(filtered), back);
+    return { title: "Glossary", content };
   }
   const ordering = (name, text) =>
     h("a", { href: link({ order: name }, state), "aria-current": String(order === name), id: `order-${name}` }, text);
@@ -21,7 +23,7 @@ export async function glossaryView(state) {
         h("div.also", {}, otherSpellings(entry, 3)),
       ),
       h("td.count", {}, h("a", { href: link({ term: [...state.getAll("term"), key] }, filters()) }, number(count))),
-      h("td.example", {}, example),
+      h("td.example", {}, highlight([...example], [...formulasIn(example), ...wordsIn(example, entry.label)])),
     );
   const content = h("div.sheet", {},
     h("div.heading", {},

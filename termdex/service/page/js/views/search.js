@@ -26,7 +26,8 @@ export async function searchView(state) {
   if (!results.total) return { title, content: await noResults(state, entries, results.long_forms) };
 
   const facets = { ...results.facets, ...widened };
-  const side = h("details", { open: !narrow.matches },
+  // On a phone the facets fold away, unless one of their own switches has just been used.
+  const side = h("details", { open: !narrow.matches || document.activeElement.matches("aside [id]") },
     h("summary.button", {}, "Narrow by term, year and more"),
     termFacet(facets.terms, chosen),
     yearFacet(facets.year),
@@ -43,7 +44,9 @@ export async function searchView(state) {
   return { title, content: h("div.columns", {}, h("aside", { "aria-label": "Facets" }, side), body) };
 }
 
-narrow.addEventListener("change", () => document.querySelector("aside details")?.toggleAttribute("open", !narrow.matches));
+narrow.addEventListener("change", () => {
+  document.querySelector("aside details")?.toggleAttribute("open", !narrow.matches);
+});
 
 /** A facet that is in use is counted without its own filter, so that its other values can still be added. */
 async function facetsWithoutOwnFilter(state) {

@@ -4,7 +4,7 @@ import { post } from "../api.js";
 import { announce, counted, fill, h, languageName, problem } from "../dom.js";
 import { markedField } from "../papers.js";
 import { rankedTerms } from "../ranked.js";
-import { link } from "../state.js";
+import { current, link } from "../state.js";
 
 const EXAMPLE =
   "We train a convolutional neural network (CNN) to detect diabetic retinopathy in fundus photographs. " +
@@ -24,9 +24,10 @@ export function tagView(state, service) {
   let latest = 0;
 
   async function update() {
-    if (!text.isConnected) return;
+    if (!text.isConnected || !current().has("view", "tag")) return;
     // After the `#`, the text is in the address but in no server's log.
-    const kept = text.value && text.value.length <= LONGEST_IN_ADDRESS ? `#${new URLSearchParams({ text: text.value })}` : "";
+    const fits = text.value && text.value.length <= LONGEST_IN_ADDRESS;
+    const kept = fits ? `#${new URLSearchParams({ text: text.value })}` : "";
     history.replaceState(history.state, "", link({ view: "tag", lang: language.value }) + kept);
     const turn = ++latest;
     const shown = text.value.trim()

@@ -27,6 +27,8 @@ export async function termView(state) {
     const rows = countRows(values.filter(({ key }) => key !== term), ({ key }) => ({ href: href(key) }));
     return rows.length > 0 && section(title, h("ul.facet", {}, rows));
   };
+  // Among many papers, meeting the term once is chance.
+  const related = results.facets.terms.filter(({ count }) => count > 1 || results.total < 5);
   const spellings = (title, values) =>
     values.length > 0 && [h("dt", {}, title), h("dd.chips", {}, values.map((value) => h("span.chip", {}, value)))];
   const content = h("div.columns.reversed", {},
@@ -40,7 +42,7 @@ export async function termView(state) {
       section("In context", h("ol.concordance", {}, results.hits.map((paper) => context(paper, term)))),
     ),
     h("div.side", {},
-      list("Related terms", results.facets.terms, termLink),
+      list("Related terms", related, termLink),
       list("Longer terms", longer, termLink),
       list("Categories", results.facets.categories.slice(0, 6), (category) => link({ term, category })),
     ),

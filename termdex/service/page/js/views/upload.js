@@ -33,7 +33,7 @@ export function uploadView(state, service) {
           throw new Error(`This file is over ${limit} MiB. Index it with “termdex index FILE”.`);
         }
         const job = await upload(file, (share) => show(progress(share), h("p.muted", {}, "Sending…")));
-        if (rows.isConnected) {
+        if (current().has("view", "upload")) {
           history.replaceState(history.state, "", link({ job: [...current().getAll("job"), job.id] }, current()));
         }
         follow(job.id, row);
@@ -84,7 +84,9 @@ function running({ total, done, notice }) {
 }
 
 function report({ summary, error }) {
-  const counts = Object.entries(OUTCOMES).filter(([name]) => summary[name]);
+  const counts = Object.entries(OUTCOMES)
+    .filter(([name]) => summary[name])
+    .map(([name, text]) => `${number(summary[name])} ${text}`);
   const stored = summary.added + summary.replaced + summary.unchanged > 0;
   const { rejects, rejected } = summary;
   const termless = ([language, count]) =>
@@ -92,7 +94,7 @@ function report({ summary, error }) {
   return [
     error && problem({ message: error }),
     h("div.heading", {},
-      h("p", {}, counts.map(([name, text]) => `${number(summary[name])} ${text}`).join(", ") || "No papers were added."),
+      h("p", {}, counts.join(", ") || "No papers were added."),
       stored && h("a.button.primary", { href: "./" }, "Browse the papers"),
     ),
     Object.entries(summary.unsupported).map(termless),
