@@ -60,6 +60,8 @@ def identifier(text: str, scheme: str = "") -> str:
 
 
 def _doi(text: str) -> str:
+    if _USUAL.fullmatch(doi := "doi:" + text.lower()):
+        return doi
     # Only what escaping adds is undone: some DOIs hold what the cleaner would take for markup, as in <1::aid>.
     text = unquote(text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     match = _DOI.search(text.translate(dict.fromkeys(b"\\{}")))

@@ -16,7 +16,6 @@ from termdex.paper import Paper
 
 Json = dict[str, Any]
 
-_OWN_KEYS = frozenset(Paper.__struct_fields__)
 # Terms are always found again, so what an export says about them is not read.
 _TAGGING_KEYS = ("terms", "model_terms", "tagged_with")
 _CSL_KEYS = frozenset(("issued", "container-title", "citation-key", "DOI", "URL", "accessed"))
@@ -26,19 +25,22 @@ _ARXIV_KEYS = frozenset(("authors_parsed", "submitter", "journal-ref", "update_d
 
 class _OwnShape(Paper, forbid_unknown_fields=True):
     terms: msgspec.Raw = msgspec.Raw()  # type: ignore[assignment]
+    doi: str = ""
 
 
+_OWN_KEYS = frozenset(_OwnShape.__struct_fields__)
 _decode_own = msgspec.json.Decoder(_OwnShape).decode
 
 
 def own_paper(text: str | bytes) -> Paper | None:
-    """The quick way to a paper, for JSON in exactly our shape. None for any other."""
+    """The quick way to a paper, for JSON in our shape, with or without a `doi`. None for any other."""
     try:
         own = _decode_own(text)
     except (msgspec.DecodeError, RecursionError):
         return None
     is_foreign = not own.identifiers and (own.type in _CSL_TYPES or "openalex.org/" in own.id)
-    if is_foreign or abs(own.year or 0) > 9999 or (own.terms and not own.tagged_with):
+    doi = own.doi and identifier(own.doi, "doi")
+    if is_foreign or (own.doi and not doi) or abs(own.year or 0) > 9999 or (own.terms and not own.tagged_with):
         return None
     if own.extra:
         check_depth(own.extra)
@@ -46,7 +48,8 @@ def own_paper(text: str | bytes) -> Paper | None:
         own.id, own.title, own.abstract, own.language, own.year, own.authors, own.categories, own.keywords,
         own.venue, own.type, own.url, [], own.extra,
     )  # fmt: skip
-    return finish(paper, [identifier(one) or one for one in own.identifiers] or [identifier(own.id or own.url)])
+    given = [identifier(one) or one for one in own.identifiers] or [identifier(own.id or own.url)]
+    return finish(paper, [doi, *given])
 
 
 def paper_from_json(record: object, columns: Mapping[str, str] | None = None) -> Paper:
