@@ -41,6 +41,9 @@ def test_tls_is_verified(opensearch_url, index_name, tmp_path, monkeypatch):
         with pytest.raises(StoreError, match="TERMDEX_CA_FILE"):
             open_store(proxy.url, index_name)
         assert not proxy.requests
+        monkeypatch.setenv("TERMDEX_RETRY_SECONDS", "0.2")
+        with pytest.raises(StoreError, match="Is it https"):
+            open_store(proxy.url.replace("https", "http"), index_name)
         authority.cert_pem.write_to_path(tmp_path / "ca.pem")
         monkeypatch.setenv("TERMDEX_CA_FILE", str(tmp_path / "ca.pem"))
         round_trip(proxy.url, index_name)

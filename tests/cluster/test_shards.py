@@ -86,3 +86,11 @@ def test_elasticsearch_gets_its_own_requests_for_a_point_in_time(papers, proxy, 
     with open_store(proxy.url, index_name) as store:
         assert sum(1 for _ in store.scan(Query())) == 400
     assert (proxy.requests[-1].method, proxy.requests[-1].path) == ("DELETE", "/_pit")
+
+
+def test_a_rare_key_gets_its_examples_beside_a_common_one(papers, monkeypatch):
+    store, papers = papers
+    monkeypatch.setattr(counting, "_PAPERS_FOR_EXAMPLES", 2)
+    examples = store.reader().examples(Query(), ["common", "word7", "absent"], 5)
+    having = {key: [key in paper.title.split() for paper in found] for key, found in examples.items()}
+    assert having == {"common": [True] * 5, "word7": [True] * 5, "absent": []}

@@ -17,7 +17,7 @@ from termdex.store.cluster.bulk import bulk, item
 from termdex.store.cluster.hits import Hit, search, walk
 from termdex.store.cluster.indexes import FORMAT, Indexes, note_of, path_of
 from termdex.store.cluster.layout import Json
-from termdex.store.cluster.owners_mapping import countable, mapped
+from termdex.store.cluster.owners_mapping import countable, holds_values, is_mapped, mapped
 from termdex.store.cluster.pipeline import Pipeline, has_processor
 
 _TAGGED = {"exists": {"field": "termdex.tagged_with"}}
@@ -40,7 +40,9 @@ def plan_attach(
     mappings = [definition["mappings"] for definition in definitions.values()]
     earlier = next((note for note in map(note_of, mappings) if note), {})
     parts = Fields.__struct_fields__
-    obvious = {part: part if any(_is_leaf(mapping, part) for mapping in mappings) else "" for part in parts}
+    # The text fields count even if they are not mapped yet: the first abstract may be still to come.
+    expected = [part for part in parts if part in Fields().paths() or is_mapped(mappings, part)]
+    obvious = {part: part if part in expected and holds_values(mappings, part) else "" for part in parts}
     note = {
         **earlier,
         "format": FORMAT,
@@ -100,10 +102,6 @@ def _definitions(indexes: Indexes) -> dict[str, Json]:
         raise NoStoreError(f"There is no index or alias {indexes}.")
     indexes.refresh()
     return dict(sorted(indexes.cluster.request("GET", indexes.path, flat_settings="true").items()))
-
-
-def _is_leaf(mapping: Json, path: str) -> bool:
-    return mapped(mapping, path).mapping.get("type", "object") not in ("object", "nested", "alias")
 
 
 def _check(indexes: Indexes, definitions: dict[str, Json], layout: AttachedLayout, pipeline: bool) -> None:

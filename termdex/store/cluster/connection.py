@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _SOCKETS = 32
+# Until a cluster has answered once, silence more likely means a wrong address than an outage.
+_FIRST_PATIENCE = 3
 
 
 class Connection:
@@ -46,13 +48,13 @@ class Connection:
 
     def retrying(self, attempt: Callable[[], T], patience: float | None = None) -> T:
         """Call `attempt` until it raises no PassingError, or time is up."""
-        deadline = time.monotonic() + min(self._patience, patience or self._patience)
-        pause = 0.1
+        started, pause = time.monotonic(), 0.1
         while True:
             try:
                 return attempt()
             except PassingError as error:
-                if time.monotonic() >= deadline:
+                limit = (patience or self._patience) if self._has_answered else _FIRST_PATIENCE
+                if time.monotonic() - started >= min(limit, self._patience):
                     raise UnavailableError(str(error)) from None
             time.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, 5)
@@ -60,12 +62,16 @@ class Connection:
     def send(self, method: str, path: str, body: Any, shape: Any, **params: Any) -> Any:
         """One attempt, with its reply decoded as `shape`. A body of bytes is newline-delimited JSON."""
         import opensearchpy
+        from urllib3 import Timeout
 
         headers = {"content-type": "application/x-ndjson"} if isinstance(body, bytes) else {}
         if body is not None and not headers:
             body = encode(body)
+        timeout: Any = Timeout(connect=5, read=120 if self._has_answered else 30)
         try:
-            _, self.reply_headers, reply = self._pool().perform_request(method, path, params, body, headers=headers)
+            _, self.reply_headers, reply = self._pool().perform_request(
+                method, path, params, body, timeout, (), headers
+            )
         except opensearchpy.SSLError as error:
             raise self._tls_error(str(error.error)) from None
         except opensearchpy.ConnectionError as error:
@@ -97,10 +103,9 @@ class Connection:
 
     def _pool(self) -> "Urllib3HttpConnection":
         from opensearchpy import Urllib3HttpConnection
-        from urllib3 import Timeout
 
         if (process := os.getpid()) not in self._pools:
-            pool = Urllib3HttpConnection(**self._options, timeout=Timeout(connect=5, read=120), pool_maxsize=_SOCKETS)
+            pool = Urllib3HttpConnection(**self._options, pool_maxsize=_SOCKETS)
             self._pools.setdefault(process, pool)
         return self._pools[process]
 
@@ -116,7 +121,7 @@ class Connection:
         if not isinstance(error, ConnectTimeoutError):
             if self._has_answered or self._options["use_ssl"]:
                 return PassingError(f"The cluster at {self.place} dropped the connection or timed out.")
-            return PassingError(f"The cluster at {self.place} dropped the connection. Is it https://?")
+            return PassingError(f"The cluster at {self.place} dropped the connection or timed out. Is it https://?")
         # A cluster that has answered before is restarting; one that never has is a wrong address.
         kind = PassingError if self._has_answered else UnavailableError
         return kind(f"Cannot reach the cluster at {self.place}: {error.__cause__ or 'timed out'}")

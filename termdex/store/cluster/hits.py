@@ -48,10 +48,26 @@ class _Hits(Struct):
     hits: list[Hit] = []
 
 
-class Reply(Struct):
+class _HasHits(Struct):
     hits: _Hits = field(default_factory=_Hits)
+
+
+class Bucket(Struct, gc=False):
+    doc_count: int
+    key: Any = None
+    key_as_string: str = ""
+    first: _HasHits = field(default_factory=_HasHits)
+
+
+class Aggregation(Struct):
+    buckets: list[Bucket]
+    doc_count_error_upper_bound: int = 0
+
+
+class Reply(_HasHits):
     shards: _Shards = field(name="_shards", default_factory=_Shards)
-    aggregations: dict[str, Any] = {}
+    aggregations: dict[str, Aggregation] = {}
+    terminated_early: bool = False
     pit_id: str = ""
     status: int = 200
     error: Any = None

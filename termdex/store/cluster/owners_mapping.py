@@ -23,6 +23,16 @@ def mapped(mapping: Json, path: str, above: str = "", nested: str = "") -> Mappe
     return Mapped({})
 
 
+def is_mapped(mappings: list[Json], path: str) -> bool:
+    return any(mapped(mapping, path).mapping for mapping in mappings)
+
+
+def holds_values(mappings: list[Json], path: str) -> bool:
+    """False for an object and for a field alias, which has nothing in `_source`."""
+    fields = (mapped(mapping, path).mapping for mapping in mappings)
+    return not any("properties" in field or field.get("type") == "alias" for field in fields)
+
+
 def countable(mappings: list[Json], path: str, types: tuple[str, ...] = ("keyword",)) -> tuple[str, str]:
     """The field or sub-field that holds a path's exact values alike in every index, and its type. Else empty."""
     found = set()

@@ -12,7 +12,7 @@ from termdex.store.cluster.counting import Counting
 from termdex.store.cluster.hits import Place, Reply, search, walk
 from termdex.store.cluster.indexes import Indexes
 from termdex.store.cluster.layout import Json, Layout
-from termdex.store.cluster.queries import narrowed, order, preferring, translate
+from termdex.store.cluster.queries import order, preferring, translate
 from termdex.store.cluster.refusals import RefusedError, refusal
 from termdex.store.cursors import decode_cursor, encode_cursor
 from termdex.store.query import MAX_PAGE_SIZE, Query
@@ -59,10 +59,8 @@ class ClusterReader(Reader):
         return self._counting(self.translate(query)).values("terms", keys)
 
     def examples(self, query: Query, keys: Sequence[str], size: int) -> dict[str, list[Paper]]:
-        matching, field = self.translate(query), self._layout.fields["terms"]
-        body = {"size": size, "track_total_hits": False, "_source": self._layout.source}
-        replies = self._search_all([{**body, "query": narrowed(matching, {"term": {field: key}})} for key in keys])
-        return {key: list(map(self._layout.paper, reply.hits.hits)) for key, reply in zip(keys, replies, strict=True)}
+        found = self._counting(self.translate(query)).examples(keys, size)
+        return {key: list(map(self._layout.paper, hits)) for key, hits in found.items()}
 
     def starting_with(self, field: str, prefix: str, size: int) -> Counts:
         return self._counting({"match_all": {}}).starting_with(field, prefix, size)

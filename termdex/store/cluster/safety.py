@@ -10,7 +10,7 @@ from termdex.store.cluster.elasticsearch import rebuilds_source
 from termdex.store.cluster.hits import Hit, search
 from termdex.store.cluster.indexes import note_of, path_of
 from termdex.store.cluster.layout import TAG_FIELDS, Json
-from termdex.store.cluster.owners_mapping import countable, mapped
+from termdex.store.cluster.owners_mapping import countable, holds_values, is_mapped, mapped
 from termdex.store.cluster.tags import values_at
 
 _SAMPLE = 500
@@ -51,7 +51,9 @@ def _clashes(mapping: Json) -> bool:
 def sample(cluster: Connection, index: str, layout: AttachedLayout) -> tuple[list[Hit], list[Hit]]:
     """The documents that were written first, and those written last."""
     body = {"size": _SAMPLE, "_source": layout.source, "version": True, "seq_no_primary_term": True}
-    first, last = (search(cluster, path_of(index), {**body, "sort": [{"_seq_no": end}]}) for end in ("asc", "desc"))
+    # An index with no mapping yet does not even know this field.
+    sorts = ({"_seq_no": {"order": order, "unmapped_type": "long"}} for order in ("asc", "desc"))
+    first, last = (search(cluster, path_of(index), {**body, "sort": sort}) for sort in sorts)
     return first.hits.hits, last.hits.hits
 
 
@@ -70,15 +72,16 @@ def in_documents(first: list[Hit], last: list[Hit], settings: Json, layout: Atta
 
 
 def in_fields(fields: Fields, mappings: list[Json], hits: list[Hit]) -> Iterator[str]:
-    """A field that is neither mapped nor in the sample is a slip of the pen."""
+    """A field that was named, yet is neither mapped nor in the sample, is a slip of the pen."""
     sources: list[Any] = [decode(hit.source, Any) for hit in hits]
+    absent = set()
     for path in fields.paths():
-        known = [field for mapping in mappings if (field := mapped(mapping, path).mapping)]
         if path.partition(".")[0] == "termdex":
             yield f"the field {path!r} is termdex's own"
-        elif any("properties" in field or field.get("type") == "alias" for field in known):
+        elif not holds_values(mappings, path):
             yield f"the field {path!r} is an object or an alias: name the field that holds the value"
-        elif sources and not known and not any(values_at(source, path) for source in sources):
-            yield f"it has no field {path!r}"
-    if not fields.paths("title", "abstract"):
-        yield "it has no field `title` or `abstract`: name its own with --title-field or --abstract-field"
+        elif sources and not is_mapped(mappings, path) and not any(values_at(source, path) for source in sources):
+            absent.add(path)
+    yield from (f"it has no field {path!r}" for path in sorted(absent - set(Fields().paths())))
+    if absent >= set(fields.paths("title", "abstract")):
+        yield "name the fields that hold its text with --title-field or --abstract-field"
