@@ -67,6 +67,8 @@ class Job:
 
     def index(self, records: Iterable[Record]) -> None:
         """Queue papers and deletions."""
+        # An attached index takes no papers. It says so here, before anything is queued that could never leave.
+        self._store.write([], lambda papers: None)
         writes = as_writes(records, lambda reject: self._count(Summary(rejected=1, rejects=[reject])))
         self._queue_all("index", writes)
 

@@ -29,6 +29,8 @@ TRIES = 3
 SAVING_TRIES = 10
 SAVING_SECONDS = 900
 IDLE_SECONDS = 1
+# A cluster that refuses at once, as a read-only one does, would otherwise keep every core tagging in vain.
+REST_SECONDS = 3
 
 
 class Notes(msgspec.Struct):
@@ -75,6 +77,7 @@ class Runner:
         except StoreError as error:
             log.warning("batch put back", extra={"batch": batch_id, "cause": str(error)})
             self._ledger.release(claim, str(error))
+            time.sleep(REST_SECONDS)
             return
         self._last_write = time.monotonic()
         failures = _failures(lane, items, summary)

@@ -124,6 +124,14 @@ def test_a_retag_gives_way_to_a_later_one_with_another_model(site):
     assert not site.ledger.papers()
 
 
+def test_no_papers_are_queued_for_an_attached_index(site, cluster):
+    owned = f"{site.broker.index}-owned"
+    cluster.request("PUT", f"/{owned}/_doc/1", {"title": "Graph theory", "abstract": "On graphs."}, refresh="true")
+    site.run("attach", owned)
+    assert "another application" in site.run("index", "-", "--index", owned, records=papers(1), status=1).stderr
+    assert not site.broker.call("KEYS", f"termdex:{owned}:batch:*")
+
+
 def test_a_job_ends_when_the_store_stays_away_or_too_many_papers_fail(site, monkeypatch):
     monkeypatch.setattr(watch, "PATIENCE", 0)
     monkeypatch.setattr(failures, "LIMIT", 1)

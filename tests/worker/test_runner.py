@@ -32,6 +32,7 @@ def test_an_old_batch_undoes_no_edit_and_no_deletion(site, later, titles):
 
 def test_no_outage_makes_a_paper_count_as_poison(site, opensearch_url, monkeypatch):
     monkeypatch.setenv("TERMDEX_RETRY_SECONDS", "0")
+    monkeypatch.setattr("termdex.worker.runner.REST_SECONDS", 0)
     items = [write(1, "Graph theory", "a"), write(1, "Number theory", "b")]
     lane = Lane("index", site.fingerprint)
     site.ledger.add(lane, "job:0", msgspec.json.encode(items), 2)
