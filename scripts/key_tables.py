@@ -91,14 +91,20 @@ def main(share: Path) -> None:
     def foreign(names: set[str], native: Forms, language: str) -> Forms:
         return attested({word: word for word in (names | borrowed) - native.keys()}, language, 1e-7)
 
+    def mostly_english(language: str) -> Forms:
+        """A typed term is looked up in every language, and "Plane" must not find "plan"."""
+        here, there = get_frequency_dict(language), get_frequency_dict("en")
+        words = (word for word, base in (en_number | en_exceptions).items() if word == base)
+        return {word: word for word in words if there.get(word, 0) > max(2e-7, 2 * here.get(word, 0))}
+
     tables = {
         "en-number": rules(en_number, en_exceptions),
         "fr-number": rules(fr_number, foreign(fr_names, fr_number, "fr")),
-        "fr-gender": rules(attested(fr_gender, "fr"), {}),
+        "fr-gender": rules(attested(fr_gender, "fr"), mostly_english("fr")),
         "fr-accents": accented(fr_number, fr_verbs, "fr"),
-        "nl-number": rules(attested(nl_number, "nl"), foreign(nl_names, nl_number, "nl")),
+        "nl-number": rules(attested(nl_number, "nl"), foreign(nl_names, nl_number, "nl") | mostly_english("nl")),
         "nl-agreement": rules(attested(nl_agreement, "nl"), {}),
-        "nl-adjective": rules(attested(nl_alone, "nl"), {}),
+        "nl-adjective": rules(attested(nl_alone, "nl"), mostly_english("nl")),
         "nl-accents": accented(nl_number, set(), "nl"),
     }
     for name, lines in tables.items():

@@ -122,6 +122,11 @@ def test_an_acronym_can_be_typed_in_lower_case(typed, key):
     assert key in possible_keys(typed)
 
 
+@pytest.mark.parametrize(("typed", "other"), [("Planes", "plan"), ("Rationale", "rational"), ("Optics", "optic")])
+def test_another_language_does_not_misread_an_english_term(typed, other):
+    assert other not in possible_keys(typed)
+
+
 def test_capitals_are_taken_at_their_word():
     assert "aid" not in possible_keys("AIDS")
     assert "AIDS" not in possible_keys("aid")
