@@ -1,5 +1,7 @@
 """The `termdex` command: its list of sub-commands, and how any of them fails."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -74,6 +76,8 @@ def _prepare_streams() -> None:
 
 
 def main() -> None:
+    # The collections that Python runs as it exits would take a third of a quick command's time.
+    atexit.register(gc.freeze)
     _prepare_streams()
     try:
         try:
