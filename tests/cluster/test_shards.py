@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from termdex.errors import InputError
 from termdex.store import open_store
 from termdex.store.cluster import counting, hits
 from termdex.store.cluster.elasticsearch import is_elasticsearch
@@ -94,3 +95,9 @@ def test_a_rare_key_gets_its_examples_beside_a_common_one(papers, monkeypatch):
     examples = store.reader().examples(Query(), ["common", "word7", "absent"], 5)
     having = {key: [key in paper.title.split() for paper in found] for key, found in examples.items()}
     assert having == {"common": [True] * 5, "word7": [True] * 5, "absent": []}
+
+
+def test_the_cursor_of_a_search_in_another_order_is_refused(papers):
+    store, _ = papers
+    with pytest.raises(InputError):
+        store.search(Query(), after=store.search(Query(text="common")).next)

@@ -143,3 +143,9 @@ def test_replaced_fingerprints_are_remembered(own):
     for fingerprint in ("a", "b", "c", "b"):
         own.want_fingerprint(fingerprint)
     assert (own.wanted_fingerprint(), own.retired_fingerprints()) == ("b", ["a", "c"])
+
+
+def test_a_document_that_someone_else_put_in_is_named(own, cluster, index_name):
+    fill(cluster, index_name, {"theirs": {"authors": "not a list"}})
+    with pytest.raises(StoreError, match="'theirs'"):
+        own.search(Query())

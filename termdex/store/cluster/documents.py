@@ -3,9 +3,10 @@
 from hashlib import sha256
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, ValidationError, field
 from msgspec.structs import asdict
 
+from termdex.errors import StoreError
 from termdex.paper import Paper, Term
 from termdex.store.cluster.connection import decode
 from termdex.store.cluster.hits import Hit
@@ -62,7 +63,10 @@ def document(name: str, entry: Entry, unmatched: bool = False) -> dict[str, Any]
 
 def entry_of(hit: Hit) -> tuple[str, Entry]:
     """The id that a document is held under, and what it holds."""
-    paper, ours = decode(hit.source, Paper), decode(hit.source, _Envelope).termdex
+    try:
+        paper, ours = decode(hit.source, Paper), decode(hit.source, _Envelope).termdex
+    except ValidationError as error:
+        raise StoreError(f"The document {hit.id!r} in {hit.index} was not written by termdex: {error}") from None
     paper.id = paper.id or hit.id
     restore(paper, ours.terms, ours.model_terms, ours.tagged_with)
     return paper.id, Entry(None if ours.deleted else paper, ours.revision, ours.abstract_revision)

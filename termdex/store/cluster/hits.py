@@ -83,6 +83,12 @@ class Place(Struct, array_like=True):
     sort: list[int | float | str | None] = []
     given: list[tuple[str, str]] = []
 
+    def fits(self, sort: list[Any]) -> bool:
+        """Whether a list in this order could have such a place."""
+        if len(self.sort) != len(sort) or not isinstance(self.sort[-1], int) or abs(self.sort[-1]) >= 2**62:
+            return False
+        return isinstance(self.sort[0], float) == (sort[0] == "_score")
+
     def request(self, body: dict[str, Any], size: int) -> dict[str, Any]:
         if not self.sort:
             return {**body, "size": size}

@@ -77,7 +77,7 @@ class ClusterReader(Reader):
     ) -> tuple[Reply, list[Paper], str | None]:
         sort = order(query, self._layout)
         place = decode_cursor(after, Place) if after else Place()
-        if after and (len(place.sort) != len(sort) or not isinstance(place.sort[-1], int)):
+        if after and not place.fits(sort):
             raise InputError("That cursor belongs to another search.")
         ranked = preferring(matching, self._layout, self.keys_of(*query.terms), self._rarities(query.any_terms))
         body = place.request({"query": ranked, "sort": sort, "_source": self._layout.source}, size + 1)
