@@ -14,6 +14,7 @@ from termdex.cli.index import index as index_files
 from termdex.cli.queueing import check_queueing
 from termdex.cli.terminal import say
 from termdex.errors import TermdexError
+from termdex.ingest.tuning import tune_process
 
 if TYPE_CHECKING:
     from termdex.service.context import Context
@@ -56,8 +57,12 @@ def serve(
     device: options.Device = "auto",
     jobs: options.Jobs = None,
     broker: options.Broker = None,
+    from_format: options.From = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Serve the search page and the HTTP API, after indexing any files given."""
+    tune_process()
     from termdex.service.access import Access
     from termdex.service.app import make_app
     from termdex.service.context import Context
@@ -76,7 +81,17 @@ def serve(
             # Rejected records have been reported, and are no reason to withhold the other papers.
             with suppress(typer.Exit):
                 index_files(
-                    files, store=store, index=index, model=model, rules=rules, device=device, jobs=jobs, broker=broker
+                    files,
+                    store=store,
+                    index=index,
+                    model=model,
+                    rules=rules,
+                    device=device,
+                    jobs=jobs,
+                    broker=broker,
+                    from_format=from_format,
+                    columns=columns,
+                    encoding=encoding,
                 )
         context.load_tagger()
         if not in_terminal:
