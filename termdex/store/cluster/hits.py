@@ -83,7 +83,7 @@ class Place(Struct, array_like=True):
     sort: list[int | float | str | None] = []
     given: list[tuple[str, str]] = []
 
-    def fits(self, sort: list[Any]) -> bool:
+    def fits(self, sort: list[object]) -> bool:
         """Whether a list in this order could have such a place."""
         if len(self.sort) != len(sort) or not isinstance(self.sort[-1], int) or abs(self.sort[-1]) >= 2**62:
             return False
