@@ -8,6 +8,9 @@ from termdex.store.reader import Counts, Page
 from termdex.store.table import TermTable
 
 _ALL_YEARS = 1_000
+_MANY_PAPERS = 5_000
+# A term is generic if it is a topic of less than this share of the papers that have it.
+_GENERIC_SHARE = 0.1
 
 
 def fields_for(facets: Sequence[str], size: int, order: FacetOrder) -> dict[str, int]:
@@ -31,22 +34,27 @@ def most_frequent(counts: Counts, size: int) -> Counts:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:size])
 
 
-def best_terms(table: TermTable, query: Query, page: Page, size: int, order: FacetOrder) -> Counts:
+def best_terms(table: TermTable, query: Query, page: Page, size: int, order: FacetOrder, min_papers: int = 1) -> Counts:
     """The keys of the term facet, in order, with their exact counts."""
     topical = page.counts.get("topics", {})
-    keys = list(page.counts.get("terms", {}) | topical)
+    frequent = page.counts.get("terms", {})
+    keys = list(frequent | topical)
+    if order == "distinctive" and page.total > _MANY_PAPERS:
+        # The generic words are the costliest to count, and would come last.
+        telling = [key for key in keys if topical.get(key, 0) >= _GENERIC_SHARE * frequent.get(key, 0)]
+        keys = telling if len(telling) >= size else keys
     if not keys:
         return {}
     counts = table.counts(keys) if query == Query() else table.reader.count_keys(query, keys)
-    counts = {key: count for key, count in counts.items() if count}
+    counts = {key: count for key, count in counts.items() if count >= min_papers}
     if order == "count":
         return most_frequent(counts, size)
     overall = table.counts(keys)
-    ranked = sorted(counts, key=lambda key: (-distinction(key, counts[key], topical.get(key, 0), overall[key]), key))
+    ranked = sorted(counts, key=lambda key: (-distinction(counts[key], topical.get(key, 0), overall[key]), key))
     return {key: counts[key] for key in ranked[:size]}
 
 
-def distinction(key: str, count: int, topical: int, overall: int) -> float:
+def distinction(count: int, topical: int, overall: int) -> float:
     """How much a term tells of some papers: `count` of them have it, `topical` are about it, `overall` in all do."""
     aboutness = (min(topical, count) + 0.5) / (count + 2)
     return (count - 0.5) * aboutness**2 * math.sqrt(count / max(overall, count))

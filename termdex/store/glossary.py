@@ -46,9 +46,7 @@ def entries(
     if size is None or size > MAX_FACET_SIZE:
         return _from_all_papers(table.reader, query, size, order, min_papers)
     page = table.reader.find(query, 0, None, facets.fields_for(["terms"], size, order))
-    ranked = facets.best_terms(table, query, page, MAX_FACET_SIZE * 4, order)
-    chosen = [(key, count) for key, count in ranked.items() if count >= min_papers][:size]
-    return _from_samples(table.reader, query, dict(chosen))
+    return _from_samples(table.reader, query, facets.best_terms(table, query, page, size, order, min_papers))
 
 
 def entry(reader: Reader, term: str) -> GlossaryEntry | None:
@@ -80,7 +78,7 @@ def _from_all_papers(
             contrasts = order == "distinctive" and query != Query()
             overall = reader.count_keys(Query(), [found.key for found, _ in some]) if contrasts else {}
             for found, topical in some:
-                weight = facets.distinction(found.key, found.count, topical, overall.get(found.key, 0))
+                weight = facets.distinction(found.count, topical, overall.get(found.key, 0))
                 yield found.count if order == "count" else weight, found.key, encode(found)
 
     uses = ((term.key, encode(_use(paper, term))) for paper in reader.scan(query) for term in paper.terms)

@@ -16,12 +16,14 @@ from termdex.store.facets import most_frequent
 from termdex.store.reader import Counts
 
 # A sample has between so many papers and twice as many. Other fields have few values, and are counted in full.
-_SAMPLES = {"terms": 2_500, "topics": 20_000, "authors": 60_000, "categories": 100_000, "venue": 100_000}
+_SAMPLES = {"terms": 2_500, "topics": 20_000, "authors": 40_000}
 _ESTIMATES_WILL_DO = ("terms", "topics")
 # Up to so many papers, segments report all their values. Past that, a frequent value stands out in every segment.
 _FEW_PAPERS = {"terms": 1_000}
 _FEW_PAPERS_OTHERWISE = 4_000
 _VALUES_PER_SEGMENT = 1_000
+# The fields that are not sampled mostly fit whole, which spares recounting their very frequent values.
+_VALUES_PER_SEGMENT_UNSAMPLED = 10_000
 _MAX_NAMES = 200_000
 
 
@@ -83,5 +85,6 @@ class Tally:
 def _top(field: str, size: int, total: int) -> dict[str, Any]:
     candidates = size if field in _ESTIMATES_WILL_DO else 2 * size + 10
     few = total <= _FEW_PAPERS.get(field, _FEW_PAPERS_OTHERWISE)
-    per_segment = 1_000_000 if few else max(2 * candidates, _VALUES_PER_SEGMENT)
+    usual = _VALUES_PER_SEGMENT if field in _SAMPLES else _VALUES_PER_SEGMENT_UNSAMPLED
+    per_segment = 1_000_000 if few else max(2 * candidates, usual)
     return {"terms": {"field": field, "size": candidates, "segment_size": per_segment}}
