@@ -4,7 +4,8 @@ import csv
 import io
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +40,7 @@ class Rule(NamedTuple):
 def read_rules(path: Path) -> list[Rule]:
     try:
         rows = _workbook_rows(path) if path.suffix.lower() in _WORKBOOKS else _text_rows(path)
-        return list(_rules(rows))
+        return list(_rules(iter(rows)))
     except OSError as error:
         raise InputError(f"cannot read the rules file {path}: {error.strerror or error}") from None
     except (ValueError, csv.Error) as error:
@@ -59,7 +60,7 @@ def _workbook_rows(path: Path) -> list[Row]:
     ]
 
 
-def _text_rows(path: Path) -> list[Row]:
+def _text_rows(path: Path) -> Iterator[Row]:
     import chardet
 
     with path.open("rb") as file:
@@ -71,17 +72,18 @@ def _text_rows(path: Path) -> list[Row]:
         raise ValueError("this is no text: save the rules as CSV or .xlsx")
     text = unicodedata.normalize("NFC", data.decode(encoding).lstrip("\ufeff"))
 
+    lines = io.StringIO(text, None)
+    head = list(islice(lines, _TOP))
+
     def table_start(separator: str) -> int:
-        top = enumerate(csv.reader(islice(io.StringIO(text, None), _TOP), delimiter=separator))
+        top = enumerate(csv.reader(head, delimiter=separator))
         return next((number for number, cells in top if _is_header(cells) or _is_rule(cells)), _TOP)
 
-    reader = csv.reader(io.StringIO(text, None), delimiter=min(_SEPARATORS, key=table_start), skipinitialspace=True)
-    rows: list[Row] = []
+    reader = csv.reader(chain(head, lines), delimiter=min(_SEPARATORS, key=table_start), skipinitialspace=True)
     line = 1
     for cells in reader:
-        rows.append((line, cells))
+        yield line, cells
         line = reader.line_num + 1
-    return rows
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -92,21 +94,22 @@ def _is_rule(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and fold(cells[0]) in _ACTIONS
 
 
-def _rules(rows: list[Row]) -> Iterator[Rule]:
+def _rules(rows: Iterator[Row]) -> Iterator[Rule]:
     places = list(range(len(_COLUMNS)))
     width = len(_COLUMNS)
-    first = next((number for number, (_, cells) in enumerate(rows[:_TOP]) if _is_header(cells) or _is_rule(cells)), 0)
-    if rows and _is_header(header := rows[first][1]):
+    top = list(islice(rows, _TOP))
+    first = next((number for number, (_, cells) in enumerate(top) if _is_header(cells) or _is_rule(cells)), 0)
+    if top and _is_header(header := top[first][1]):
         # What stands above a header is a title.
         names = [_HEADINGS.get(fold(cell)) for cell in header]
         places = [names.index(name) if name in names else -1 for name in _COLUMNS]
-        rows, width = rows[first + 1 :], len(header)
-    for line, cells in rows:
+        top, width = top[first + 1 :], len(header)
+    pick, padding = itemgetter(*places), [""] * (width + 1)
+    for line, cells in chain(top, rows):
         filled = "".join(cells).strip()
         if not filled or filled[0] == "#":
             continue
-        padded = [*cells, *[""] * (width + 1)]
-        action, term, target, language = (padded[place].strip() for place in places)
+        action, term, target, language = map(str.strip, pick([*cells, *padding]))
         try:
             if "".join(cells[width:]).strip():
                 raise ValueError(f"there are more than {width} cells; put a term that holds the separator in quotes")
