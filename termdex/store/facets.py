@@ -11,6 +11,9 @@ _ALL_YEARS = 1_000
 _MANY_PAPERS = 5_000
 # A term is generic if it is a topic of less than this share of the papers that have it.
 _GENERIC_SHARE = 0.1
+# A term of one paper in so many, or fewer, loses nothing for being common.
+_RARE_ENOUGH = 30
+_SINGLE_WORD = 0.7
 
 
 def fields_for(facets: Sequence[str], size: int, order: FacetOrder) -> dict[str, int]:
@@ -49,12 +52,20 @@ def best_terms(table: TermTable, query: Query, page: Page, size: int, order: Fac
     counts = {key: count for key, count in counts.items() if count >= min_papers}
     if order == "count":
         return most_frequent(counts, size)
-    overall = table.counts(keys)
-    ranked = sorted(counts, key=lambda key: (-distinction(counts[key], topical.get(key, 0), overall[key]), key))
-    return {key: counts[key] for key in ranked[:size]}
+    overall, papers = table.counts(keys), table.papers()
+    weights = {key: distinction(key, counts[key], topical.get(key, 0), overall[key], papers) for key in counts}
+    return {key: counts[key] for key in sorted(counts, key=lambda key: (-weights[key], key))[:size]}
 
 
-def distinction(count: int, topical: int, overall: int) -> float:
-    """How much a term tells of some papers: `count` of them have it, `topical` are about it, `overall` in all do."""
+def distinction(key: str, count: int, topical: int, overall: int, papers: int) -> float:
+    """How much a term tells of some results.
+
+    `count` of them have it and `topical` are about it; `overall` of the collection's `papers` have it.
+    """
+    overall = max(overall, count)
     aboutness = (min(topical, count) + 0.5) / (count + 2)
-    return (count - 0.5) * aboutness**2 * math.sqrt(count / max(overall, count))
+    # Titles can make "patient" a topic of many papers, but what nearly all have sets none apart. The ten extra papers
+    # spare the subject of a tiny collection.
+    rarity = math.log(min((max(papers, overall) + 10) / overall, _RARE_ENOUGH))
+    weight = (count - 0.5) * (aboutness * rarity) ** 2 * math.sqrt(count / overall)
+    return weight if " " in key else weight * _SINGLE_WORD

@@ -44,7 +44,7 @@ def entries(
     table: TermTable, query: Query, size: int | None, order: FacetOrder, min_papers: int
 ) -> Iterator[GlossaryEntry]:
     if size is None or size > MAX_FACET_SIZE:
-        return _from_all_papers(table.reader, query, size, order, min_papers)
+        return _from_all_papers(table, query, size, order, min_papers)
     page = table.reader.find(query, 0, None, facets.fields_for(["terms"], size, order))
     return _from_samples(table.reader, query, facets.best_terms(table, query, page, size, order, min_papers))
 
@@ -66,7 +66,7 @@ def _from_samples(reader: Reader, query: Query, counts: Counts) -> Iterator[Glos
 
 
 def _from_all_papers(
-    reader: Reader, query: Query, size: int | None, order: FacetOrder, min_papers: int
+    table: TermTable, query: Query, size: int | None, order: FacetOrder, min_papers: int
 ) -> Iterator[GlossaryEntry]:
     """Sorts on disk, in a temporary database, because a large collection's terms do not fit in memory."""
     encode, decode = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Use).decode
@@ -76,12 +76,12 @@ def _from_all_papers(
         kept = (pair for pair in described if pair[0].count >= min_papers)
         while some := list(islice(kept, _KEYS_PER_COUNT)):
             contrasts = order == "distinctive" and query != Query()
-            overall = reader.count_keys(Query(), [found.key for found, _ in some]) if contrasts else {}
+            overall = table.reader.count_keys(Query(), [found.key for found, _ in some]) if contrasts else {}
             for found, topical in some:
-                weight = facets.distinction(found.count, topical, overall.get(found.key, 0))
+                weight = facets.distinction(found.key, found.count, topical, overall.get(found.key, 0), table.papers())
                 yield found.count if order == "count" else weight, found.key, encode(found)
 
-    uses = ((term.key, encode(_use(paper, term))) for paper in reader.scan(query) for term in paper.terms)
+    uses = ((term.key, encode(_use(paper, term))) for paper in table.reader.scan(query) for term in paper.terms)
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as db:
             db.executescript("CREATE TABLE uses (key, use); CREATE TABLE entries (weight, key, entry)")

@@ -60,19 +60,20 @@ class Rows(NamedTuple):
     generation: Hashable
     labels: dict[str, str]
     counts: dict[str, int]
+    totals: dict[Query, int]
 
 
 class TermTables:
     """Keeps a store's term table from one request to the next."""
 
     def __init__(self) -> None:
-        self._rows = Rows(object(), {}, {})
+        self._rows = Rows(object(), {}, {}, {})
         self._vocabulary: Vocabulary | None = None
 
     def current(self, reader: Reader) -> "TermTable":
         generation, rows = reader.generation(), self._rows
         if rows.generation != generation or len(rows.counts) + len(rows.labels) > _MAX_ROWS:
-            rows = self._rows = Rows(generation, {}, {})
+            rows = self._rows = Rows(generation, {}, {}, {})
         return TermTable(reader, rows, lambda: self._vocabulary_of(reader, generation))
 
     def _vocabulary_of(self, reader: Reader, generation: Hashable) -> Vocabulary:
@@ -93,6 +94,12 @@ class TermTable:
     def counts(self, keys: Sequence[str]) -> Counts:
         """How many papers of the whole collection have each key."""
         return _filled(self._rows.counts, keys, self._count)
+
+    def papers(self) -> int:
+        """How many papers the collection has."""
+        if Query() not in self._rows.totals:
+            self._rows.totals[Query()] = self.reader.find(Query(), 0, None, {}).total
+        return self._rows.totals[Query()]
 
     def labelled(self, counts: Counts) -> list[FacetValue]:
         labels = _filled(self._rows.labels, list(counts), self._label)

@@ -62,6 +62,11 @@ def test_the_default_order_puts_no_generic_word_on_top(store):
     assert {entry.key for entry in list(store.glossary(Query(), size=None))[:6]} == top
 
 
+def test_a_word_that_nearly_all_papers_have_is_not_on_top_even_when_it_ranks_well(store):
+    put(store, *(paper(str(n), terms=["patient", f"drug{n % 20}"]) for n in range(300)))
+    assert "patient" not in dict(facet(store, "terms", facet_size=20))
+
+
 @pytest.fixture
 def networks(store):
     cnn = "convolutional neural network"
