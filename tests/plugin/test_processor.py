@@ -1,8 +1,6 @@
 import json
 import signal
-import uuid
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 
 import httpx
 import pytest
@@ -10,86 +8,12 @@ import pytest
 from termdex.ingest.cleaning import clean
 from termdex.tagging.keys import term_key
 from tests.commands import EXAMPLES, json_lines, termdex
-from tests.plugin.site import bulk, with_plugin
-from tests.proxy import Proxy
-from tests.service.running import Service
+from tests.plugin.conftest import THREADS, TOKEN
+from tests.plugin.site import bulk
 from tests.worker.site import until
 
-TOKEN = "a-token-for-the-tests-only"
-THREADS = 3
 UNTAGGED = {"tagged_with": "untagged"}
 PAPER = {"title": "Convolutional neural networks", "abstract": "We study diabetic retinopathy.", "language": "en"}
-
-
-@pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    """A real service, with rules that make sure of some terms whatever the model finds."""
-    rules = tmp_path_factory.mktemp("rules") / "rules.csv"
-    rules.write_text("always,convolutional neural network\nalways,diabetic retinopathy\n")
-    with Service("--jobs", 1, "--rules", rules, token=TOKEN) as service:
-        service.rules = rules
-        yield service
-
-
-@pytest.fixture(scope="module")
-def link(service):
-    """Stands between the node and the service."""
-
-    class Link(Proxy):
-        def forward(self, request):
-            headers = {name: request.headers.get(name, "") for name in ("content-type", "authorization")}
-            reply = httpx.request(
-                request.method, self.target + request.path, content=request.body, headers=headers, timeout=120
-            )
-            return reply.status_code, reply.content
-
-    with Link(service.url) as link:
-        yield link
-
-
-@pytest.fixture(scope="module")
-def node(link):
-    settings = {"termdex.service.timeout": "8s", "termdex.service.retries": 2, "thread_pool.termdex.size": THREADS}
-    server = with_plugin(link.url, settings=settings)
-    server.add_secret("termdex.service.token", TOKEN)
-    with server:
-        yield server
-
-
-class Index:
-    """A new index, whose default pipeline is the processor with the given options."""
-
-    def __init__(self, url, options, mapped):
-        self.url, self.name = url, uuid.uuid4().hex
-        self.call("PUT", f"/_ingest/pipeline/{self.name}", {"processors": [{"termdex": options}]})
-        template = json.loads((files("termdex.mappings") / "component-template.json").read_text())["template"]
-        settings = {"default_pipeline": self.name, "number_of_replicas": 0}
-        self.call("PUT", f"/{self.name}", {"settings": settings, **(template if mapped else {})})
-
-    def call(self, method, path, body=None):
-        return httpx.request(method, self.url + path, json=body, timeout=120).raise_for_status().json()
-
-    def write(self, *documents):
-        """For each document, what was stored or else the error."""
-        outcomes = bulk(self.url, self.name, documents, refresh="true")
-        return [
-            outcome.get("error") or source for outcome, source in zip(outcomes, self.read(len(documents)), strict=True)
-        ]
-
-    def read(self, count):
-        found = self.call("POST", f"/{self.name}/_mget", {"ids": list(range(count))})
-        return [document.get("_source") for document in found["docs"]]
-
-    def facet(self, field):
-        found = self.call("POST", f"/{self.name}/_search", {"aggs": {"terms": {"terms": {"field": field}}}})
-        return {bucket["key"]: bucket["doc_count"] for bucket in found["aggregations"]["terms"]["buckets"]}
-
-
-@pytest.fixture
-def index(node, link):
-    link.heal()
-    link.requests.clear()
-    return lambda options={}, mapped=True: Index(node.url, options, mapped)
 
 
 def mentioned(source, key, **texts):
@@ -221,3 +145,16 @@ def test_the_token_can_be_changed_without_a_restart_and_stays_secret(index, node
     assert "401" in outcomes[0]["reason"]
     assert outcomes[1]["termdex"]["keys"]
     assert TOKEN not in node.log.read_text() + json.dumps(papers.call("GET", "/_nodes/settings"))
+
+
+def test_attach_sets_the_processor_up_behind_the_owners_pipeline(index):
+    papers = index(mapped=False)
+    papers.call("PUT", f"/_ingest/pipeline/{papers.name}", {"processors": [{"set": {"field": "seen", "value": True}}]})
+    papers.call("PUT", f"/{papers.name}/_settings", {"final_pipeline": papers.name})
+    where = (papers.name, "--store", papers.url)
+    assert termdex("attach", *where, "--pipeline", "--abstract-field", "dc.text").returncode == 0
+    documents = [{"dc": {"text": "We study diabetic retinopathy."}}] * 3
+    assert all(source["seen"] for source in papers.write(*documents))
+    assert papers.facet("termdex.keys")["diabetic retinopathy"] == 3
+    assert termdex("detach", *where).returncode == 0
+    assert papers.read(3) == papers.write(*documents) == [documents[0] | {"seen": True}] * 3
