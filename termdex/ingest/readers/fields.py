@@ -11,11 +11,12 @@ from termdex.ingest.identity import identifier, identify
 from termdex.ingest.readers import values
 from termdex.ingest.readers.limits import MAX_ID_BYTES
 from termdex.paper import TEXT_FIELDS, Paper
+from termdex.tagging.language import language_code, language_of
 
 SCHEMES = ("doi", "pmid", "arxiv", "pmcid", "openalex", "scopus", "s2")
 FIELDS = (
     *("id", "title", "abstract", "language", "year", "authors", "categories", "keywords", "venue", "type", "url"),
-    *("identifiers", *SCHEMES),
+    *("article_language", "identifiers", *SCHEMES),
 )
 
 # For each of FIELDS, the names that it goes by, best first and separated by commas. A dot steps into an object.
@@ -106,7 +107,7 @@ def make_paper(found: Mapping[str, list[str]], extra: dict[str, Any]) -> Paper:
         id=first.get("id", "").strip(),
         title=first.get("title", ""),
         abstract=PARAGRAPH.join(found.get("abstract", ())),
-        language=first.get("language", "").partition(";")[0].strip(),
+        language=first.get("language", first.get("article_language", "")).partition(";")[0].strip(),
         year=values.year(found.get("year", [])),
         authors=[name for name in map(values.line, found.get("authors", ())) if name not in _NO_AUTHOR],
         categories=values.items(found.get("categories", [])),
@@ -116,6 +117,10 @@ def make_paper(found: Mapping[str, list[str]], extra: dict[str, Any]) -> Paper:
         url="".join(first.get("url", "").split()[:1]),
         extra=extra,
     )
+    # Databases give the language of the article, and an English abstract whatever that is.
+    foreign = "language" not in first and language_code(paper.language) not in ("", "en")
+    if foreign and language_of("", paper.abstract or paper.title) == "en":
+        paper.extra["article_language"], paper.language = paper.language, "en"
     identifiers = [identifier(text, scheme) for scheme in SCHEMES for text in found.get(scheme, ())[:1]]
     identifiers += map(identifier, found.get("identifiers", ()))
     # An address is weaker evidence: a chapter's may be its book's.

@@ -7,8 +7,8 @@ NAMES = {
     "abstract": "abstract, abstract note, abstract text, paper abstract, abstracts, AB, summary, "
     "dc.description.abstract, description, dc.description, résumé, resume, samenvatting, bibjson.abstract, "
     "descriptions.description, text",
-    "language": "language, language of original document, article language, languages, lang, LA, dc.language.iso, "
-    "dc.language, langue, taal",
+    "language": "language, languages, lang, dc.language.iso, dc.language, langue, taal",
+    "article_language": "language of original document, article language, LA",
     "year": "year, publication year, pubyear, year published, PY, issued, published, publication date, "
     "date published, date of publication, dc.date.issued, date, dc.date, cover date, année, jaar",
     "authors": "authors, author, author full names, author names, AF, AU, authorships.author.display_name, "
@@ -37,7 +37,7 @@ TAGS = {
     "RIS": {
         "title": "TI, T1, CT, BT, TT",
         "abstract": "AB, N2",
-        "language": "LA",
+        "article_language": "LA",
         "year": "PY, Y1, DA",
         "authors": "AU, A1",
         "keywords": "KW",
@@ -51,7 +51,7 @@ TAGS = {
     "MEDLINE": {
         "title": "TI, BTI, TT",
         "abstract": "AB, OAB",
-        "language": "LA",
+        "article_language": "LA",
         "year": "DP",
         "authors": "FAU, AU, CN",
         "categories": "MH",
@@ -66,7 +66,7 @@ TAGS = {
     "Web of Science": {
         "title": "TI",
         "abstract": "AB",
-        "language": "LA",
+        "article_language": "LA",
         "year": "PY, EA",
         "authors": "AF, AU",
         "categories": "WC",

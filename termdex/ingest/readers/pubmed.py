@@ -14,7 +14,7 @@ from termdex.paper import Deletion
 _ARTICLE = {
     "pmid": "PMID",
     "title": "Article/ArticleTitle Article/VernacularTitle",
-    "language": "Article/Language",
+    "article_language": "Article/Language",
     "year": "Article/Journal/JournalIssue/PubDate/* Article/ArticleDate/Year",
     "venue": "Article/Journal/Title",
     "type": "Article/PublicationTypeList/PublicationType",
@@ -26,7 +26,7 @@ _ARTICLE = {
 _BOOK = {
     "pmid": "PMID",
     "title": "ArticleTitle Book/BookTitle",
-    "language": "Language",
+    "article_language": "Language",
     "year": "ContributionDate/Year Book/PubDate/Year",
     "venue": "Book/BookTitle",
     "type": "PublicationType",

@@ -33,5 +33,13 @@ def test_web_of_science_lists_authors_by_line_but_wraps_keywords(records):
 
 
 def test_medline_headings_lose_their_qualifiers(records):
-    [paper] = records("PMID- 1\nTI  - T\nLA  - fre\nMH  - *Brain\n      Ischemia/*therapy\nAID - S01 [pii]\n")
-    assert (paper.id, paper.language, paper.categories) == ("pmid:1", "fre", ["Brain Ischemia"])
+    [paper] = records("PMID- 1\nTI  - T\nMH  - *Brain\n      Ischemia/*therapy\nAID - S01 [pii]\n")
+    assert (paper.id, paper.categories) == ("pmid:1", ["Brain Ischemia"])
+
+
+def test_an_english_abstract_of_a_foreign_article_is_english(records):
+    english, french = records(
+        "PMID- 1\nAB  - We study the growth of stem cells in the liver.\nLA  - ger\n\n"
+        "PMID- 2\nAB  - Nous étudions la croissance des cellules souches dans le foie.\nLA  - fre\n"
+    )
+    assert (english.language, english.extra, french.language) == ("en", {"article_language": "ger"}, "fre")
