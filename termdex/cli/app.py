@@ -33,6 +33,7 @@ COMMANDS = {
     "detach": "attach",
     "train": "training",
     "evaluate": "training",
+    "distil": "distil",
 }
 
 

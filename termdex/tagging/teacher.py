@@ -26,7 +26,7 @@ Window = tuple[int, int]
 
 
 class Settings(msgspec.Struct):
-    """`blend` gives, for each language, the weight of each style."""
+    """`blend` gives, for each language (and in the recipe, for some files), the weight of each style."""
 
     styles: list[str]
     blend: dict[str, list[float]]
