@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
 import tempfile
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.harness import STEADY_PAPERS, TERMDEX, Report, run, scratch_index
 from termdex.ingest.pool import available_cores
+from termdex.tagging.tagger import Tagger
+from termdex.worker.devices import plan
 from tests.servers import OpenSearch, Valkey
 from tests.worker.accidents import index_through_accidents, retag_through_edits
 from tests.worker.site import Site, stop
@@ -19,13 +22,15 @@ def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None
     if not cluster:
         return
     local, queued = [], []
+    tagger = Tagger(os.environ.get("TERMDEX_MODEL", "default"), device=os.environ.get("TERMDEX_DEVICE", "auto"))
+    processes = plan(tagger, None).processes
     with Valkey() as redis:
         # In turns, and the best of each, so that neither side pays for warming the cluster up.
         for _ in range(ROUNDS):
             with scratch_index(cluster) as index:
                 local.append(run([*TERMDEX, "index", data, "--store", cluster, "--index", index]).seconds)
             with scratch_index(cluster) as index, Site(cluster, redis.url, index, scratch) as site:
-                worker = site.worker(jobs=None, module="termdex")
+                worker = site.worker(jobs=processes, module="termdex")
                 queued.append(run([*TERMDEX, "index", data], env=site.environment).seconds)
                 idle = run([*TERMDEX, "retag"], env=site.environment).seconds
                 stop(worker)

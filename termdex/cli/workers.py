@@ -27,7 +27,7 @@ def worker(
     device: options.Device = "auto",
     jobs: Annotated[
         int | None,
-        Option("--jobs", "-j", envvar="TERMDEX_JOBS", min=1, help="How many processes. By default, one a GPU or core."),
+        Option("--jobs", "-j", envvar="TERMDEX_JOBS", min=1, help="Processes. By default, 1 a GPU or 1.5 a core."),
     ] = None,
     time_limit: Annotated[
         int, Option(envvar="TERMDEX_TIME_LIMIT", min=1, max=86400, help="The seconds that tagging a batch may take.")

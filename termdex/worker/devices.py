@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+from math import ceil
 from typing import NamedTuple
 
 from termdex.ingest.pool import TaggerPool, available_cores
@@ -24,11 +25,12 @@ class Layout(NamedTuple):
 
 
 def plan(tagger: Tagger, jobs: int | None) -> Layout:
-    """One process a GPU, else one a core. A model that cannot load as asked stops the worker here, with its reason."""
+    """One process a GPU, else enough for the cores. A model that cannot load as asked stops the worker here."""
     # In a process of its own, since neither CUDA nor ONNX Runtime's threads survive a fork.
     with TaggerPool(tagger, 1) as pool:
         gpus = pool.submit(_gpus).result()
-    processes = jobs or len(gpus) or available_cores()
+    # A process waits for the cluster after each batch, so one a core would leave the cores idle meanwhile.
+    processes = jobs or len(gpus) or ceil(1.5 * available_cores())
     return Layout(processes, max(1, available_cores() // processes), gpus)
 
 

@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from termdex.ingest.batch import fingerprint
-from termdex.ingest.pool import available_cores
 from termdex.store import open_store
 from termdex.store.query import Query
 from termdex.tagging.tagger import Tagger
@@ -94,10 +93,10 @@ class Site(ExitStack):
         def reported():
             assert process.poll() is None, process.log.read_text()
             ready = [member for member in presence.workers(self.broker) if member.pid not in before]
-            return ready and len(ready) >= (jobs or available_cores() // ready[0].threads)
+            return len(ready) >= jobs
 
         before = {member.pid for member in presence.workers(self.broker)}
-        process = self.start("worker", *(["--jobs", jobs] if jobs else []), *arguments, **options)
+        process = self.start("worker", "--jobs", jobs, *arguments, **options)
         until(reported)
         return process
 

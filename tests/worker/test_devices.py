@@ -5,7 +5,9 @@ from termdex.worker.devices import Layout, plan
 
 def test_on_the_cpu_the_processes_share_out_the_cores():
     tagger = Tagger(device="cpu")
-    assert plan(tagger, None) == Layout(processes=available_cores(), threads=1, gpus=[])
+    processes, threads, _ = plan(tagger, None)
+    assert available_cores() < processes <= 2 * available_cores()
+    assert threads == 1
     assert plan(tagger, 1) == Layout(processes=1, threads=available_cores(), gpus=[])
 
 
