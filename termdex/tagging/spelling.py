@@ -77,6 +77,8 @@ _BRITISH = [
 
 _MAYBE_RESPELT = re.compile("[iy]s[aei]|our|res?$|ll[ie]|[ao]e|sulph|ageing|grey|^aids$|kappab|metaanal")
 
+# Most words need only lower case.
+_PLAIN = re.compile(r"(?:[A-Za-z][a-z]++|[A-Z]++|[a-z])(?:-(?:[A-Za-z][a-z]++|[A-Z]++|[a-z]))*+")
 _DASH = re.compile(r"(?<!\d)-|-(?!$)")  # but not the minus of CD4-
 _PUNCTUATION = re.compile(r"^[,;:']+|(?<![,;:.])[,;:.]+$|\\(?=[a-zA-Z])")
 _INITIALS = re.compile(r"^(?:[^\W\d]\.)+[^\W\d]$")
@@ -90,8 +92,8 @@ _NUMBER = re.compile(r"\d+[a-ce-z]?[+-]?")
 
 def spelt_words(chunk: str, language: str) -> list[str]:
     """The words of a run of characters between spaces, in lower case and one spelling, but still inflected."""
-    if chunk.isascii() and chunk.isalpha() and chunk[1:].islower() and not _MAYBE_RESPELT.search(word := chunk.lower()):
-        return [word]
+    if _PLAIN.fullmatch(chunk) and not any(map(_MAYBE_RESPELT.search, words := chunk.lower().split("-"))):
+        return words
     chunk = _DASH.sub(" ", normalize(chunk))
     if language == "fr":
         chunk = " ".join(_ELISION.sub(r"\1' ", part) for part in chunk.split())
@@ -111,7 +113,7 @@ def _spelt(word: str, language: str) -> str:
     word = _GREEK_LETTER.sub(lambda letter: f" {_GREEK[letter[0]]} ", normalize(word.casefold()))
     if language == "en":
         word = without_accents(word)
-        for pattern, replacement in _BRITISH:
+        for pattern, replacement in _BRITISH if _MAYBE_RESPELT.search(word) else ():
             word = pattern.sub(replacement, word)
     if word == "&":
         return {"fr": "et", "nl": "en"}.get(language, "and")

@@ -103,12 +103,17 @@ class _Chunks(dict[str, tuple[str, ...]]):
     """A bounded cache of the tokens in each run of text between spaces."""
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
-        words = (chunk,) if chunk.isalpha() and len(chunk) <= 80 else tuple(_TOKEN.findall(chunk))
+        if len(chunk) > 40:
+            return tuple(_TOKEN.findall(chunk))
         if len(self) >= 1 << 17:
             self.clear()
-        if len(chunk) <= 40:
-            self[chunk] = words
+        words = self[chunk] = (chunk,) if chunk.isalpha() else self._parts(chunk)
         return words
+
+    def _parts(self, chunk: str) -> tuple[str, ...]:
+        if chunk[-1] in ",;:)" and chunk[:-1].isalpha():
+            return *self[chunk[:-1]], chunk[-1]
+        return tuple(_TOKEN.findall(chunk))
 
 
 _split_chunk = _Chunks().__getitem__
