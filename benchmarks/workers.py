@@ -23,7 +23,7 @@ def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None
         return
     local, queued = [], []
     tagger = Tagger(os.environ.get("TERMDEX_MODEL", "default"), device=os.environ.get("TERMDEX_DEVICE", "auto"))
-    processes = plan(tagger, None).processes
+    processes = plan(tagger, int(os.environ.get("TERMDEX_JOBS", 0))).processes
     with Valkey() as redis:
         # In turns, and the best of each, so that neither side pays for warming the cluster up.
         for _ in range(ROUNDS):
