@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from termdex.tagging.folding import FUNCTION_WORDS
 from termdex.tagging.spans import Floats, Spans
 from termdex.tagging.tokens import Ints, Tokens, owners
 
@@ -18,6 +19,11 @@ SCORES = 2 * WIDTH + 1
 
 Hashes = NDArray[np.uint64]
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+
+_NOT_INSIDE = frozenset('()[];:.?!“”«»"')
+_MARKS = {*",/-–—'’‘=<>%&+*#$", "'s", "’s", "d'", "d’", "l'", "l’"}
+_NOT_FIRST = frozenset(_MARKS | FUNCTION_WORDS - {"a", "in", "de"})
+_NOT_LAST = frozenset(_MARKS - {"'s", "’s"} | FUNCTION_WORDS - {"a"})
 
 
 class Thresholds(Struct, frozen=True):
@@ -71,14 +77,24 @@ def decode(tokens: Tokens, hashes: Hashes, confidence: Floats, salience: Floats,
     extra, first = _places(confidence >= needed.min(), left)
     sure = confidence[extra, first] >= needed[paper[first], np.minimum(extra, 1)]
     extra, first = extra[sure], first[sure]
-    crossed, nested = _overlaps(first, first + extra, confidence[extra, first])
+    whole = [
+        _is_whole(tokens.words[start:stop])
+        for start, stop in zip(first.tolist(), (first + extra + 1).tolist(), strict=True)
+    ]
+    extra, first = extra[whole], first[whole]
+    crossed, nested = overlaps(first, first + extra, confidence[extra, first])
     kept = ~crossed & (~nested | (confidence[extra, first] >= needed[paper[first], 2]))
 
     phrases = phrase_hashes(hashes, paper)
     extra, first = _everywhere(phrases, phrases[extra[kept], first[kept]], left)
-    kept = ~_overlaps(first, first + extra, confidence[extra, first])[0]
+    kept = ~overlaps(first, first + extra, confidence[extra, first])[0]
     extra, first = extra[kept], first[kept]
     return Spans(first, first + extra, sigmoid(confidence[extra, first]), sigmoid(salience[extra, first]))
+
+
+def _is_whole(words: list[str]) -> bool:
+    """Whether words can be a term, and are not a piece of one or of a list. "In vitro" and "hepatitis A" can."""
+    return words[0] not in _NOT_FIRST and words[-1] not in _NOT_LAST and _NOT_INSIDE.isdisjoint(words)
 
 
 def _places(chosen: NDArray[np.bool_], left: Ints) -> tuple[Ints, Ints]:
@@ -88,7 +104,7 @@ def _places(chosen: NDArray[np.bool_], left: Ints) -> tuple[Ints, Ints]:
     return extra, first
 
 
-def _overlaps(first: Ints, last: Ints, strength: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def overlaps(first: Ints, last: Ints, strength: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which spans partly overlap a stronger one, and which lie inside another."""
     crossed, nested = np.zeros(len(first), bool), np.zeros(len(first), bool)
     a, step = np.arange(len(first)), 1

@@ -21,8 +21,8 @@ def collect_terms(
     texts: Sequence[tuple[str, str]], languages: Sequence[str], tokens: Tokens, spans: Spans
 ) -> list[list[Term]]:
     """Group each paper's mentions by key, best term first."""
-    fields = owners(tokens.texts)[spans.first] % 2
-    columns = (fields, tokens.starts[spans.first], tokens.ends[spans.last], mention_weights(tokens, spans))
+    place = owners(tokens.texts)[spans.first]
+    columns = (place % 2, tokens.starts[spans.first], tokens.ends[spans.last], mention_weights(tokens, spans, place))
     mentions = zip(*(column.tolist() for column in columns), strict=True)
     counts = np.diff(np.searchsorted(spans.first, tokens.texts[::2])).tolist()
 

@@ -34,9 +34,7 @@ def train(job: Job) -> Manifest:
     start = locate(job.start or "default")
     manifest = read_manifest(start)
     if "shape" not in manifest.settings:
-        raise ModelError(
-            f"{job.start} is no BiLSTM of the default preset: start from `default`, `open` or one of theirs"
-        )
+        raise ModelError(f"{job.start} is no BiLSTM of the default preset: start from `default` or `open`")
     verify(start, manifest)
     shape = msgspec.convert(manifest.settings["shape"], Shape)
     network = span_network(shape, dropout=0.1)

@@ -81,7 +81,7 @@ def teacher_settings(
     chances: Floats,
     chosen: Mapping[str, list[float]],
 ) -> Settings:
-    """The best thresholds, and blends where none was chosen, given the teacher's chances for the validation texts' tokens."""
+    """The best thresholds, and blends where none was chosen, given the teacher's chances for the examples."""
     usable = np.array([style != KEYWORDS for style in styles], np.float32)
     blends = [
         np.array(shares, np.float32) / _BLEND_STEPS

@@ -46,6 +46,11 @@ def test_an_acronym_does_not_mark_the_word_that_it_spells():
     assert mentions(["The WHO asked who"], {(1, 1): 0.9}) == ["WHO"]
 
 
+def test_a_mention_has_no_loose_ends():
+    chances = {(0, 4): 0.9, (0, 1): 0.9, (5, 2): 0.9, (7, 2): 0.9}
+    assert mentions(["time (IVRT) , rate of in vitro"], chances) == ["time", "in vitro"]
+
+
 def test_no_mention_leaves_its_sentence():
     assert mentions(["one rotor\n\nblade"], {(1, 2): 0.9}) == []
 
