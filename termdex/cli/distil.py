@@ -37,7 +37,7 @@ def distil(
 ) -> None:
     """Teach a transformer, let it label more text, and train a fast BiLSTM on its labels."""
     from termdex.tagging.manifest import check_destination
-    from termdex.training.corpora import Corpus, Reading, read_corpora, read_unlabelled
+    from termdex.training.corpora import Corpus, Reading, read_corpora, read_examples
     from termdex.training.run import usable
     from termdex.training.splits import split
 
@@ -60,7 +60,7 @@ def distil(
         examples=examples,
         held_out=[example for corpus in held_out for example in corpus.examples],
         unlabelled=[
-            replace(text, group=path.name) for path in unlabelled or () for text in read_unlabelled(path, "", say)
+            replace(text, group=path.name) for path in unlabelled or () for text in read_examples(path, say=say)
         ],
         seed=seed,
         epochs=epochs,

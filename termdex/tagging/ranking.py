@@ -19,7 +19,7 @@ _MIDDLE = 0.25
 
 def mention_weights(tokens: Tokens, spans: Spans, text: Ints) -> NDArray[np.float64]:
     """What each mention adds to its term's weight. `text` numbers the title or abstract that holds it."""
-    weights: NDArray[np.float64] = spans.salience * np.sqrt(spans.confidence, dtype=np.float64)
+    weights: NDArray[np.float64] = (spans.salience * np.sqrt(spans.confidence)).astype(np.float64)
     weights[spans.first == spans.last] *= _ONE_WORD
     weights[overlaps(spans.first, spans.last, spans.confidence)[1]] *= _NESTED
     weights[text % 2 == 0] *= _IN_TITLE

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from termdex.tagging.decoding import word_hashes
+from termdex.tagging.decoding import Hashes, word_hashes
 from termdex.tagging.spans import Floats
 from termdex.tagging.tokens import Ints
 
@@ -30,9 +30,13 @@ class Numbering(dict[str, int]):
 class WordVectors:
     """`rows` says where each word stands in `vectors` and `hashes`, until the next call."""
 
+    vectors: Floats
+    hashes: Hashes
+    _done: int
+
     def __init__(self, encode: Callable[[Sequence[str]], Floats]) -> None:
         self._encode = encode
-        self._size = encode(["word"]).shape[1]
+        self._size: int = encode(["word"]).shape[1]
         self._empty()
 
     def rows(self, words: Sequence[str]) -> Ints:

@@ -15,7 +15,8 @@ from termdex.training.example import Example
 from termdex.training.scoring import Counts, paper_terms, pooled, quoted, term_list
 from termdex.training.targets import tokens_of
 
-_LEVELS = (0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
+# Below a tenth, ordinary words flood in, however well that scores on texts unlike those that the model learned from.
+_LEVELS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
 _BLEND_STEPS = 4
 # Most of a paper's terms are not among its keywords, so against keywords recall counts for more than precision.
 _KEYWORD_BETA = 3
@@ -84,7 +85,7 @@ def teacher_settings(
     """The best thresholds, and blends where none was chosen, given the teacher's chances for the examples."""
     usable = np.array([style != KEYWORDS for style in styles], np.float32)
     blends = [
-        np.array(shares, np.float32) / _BLEND_STEPS
+        (np.array(shares) / _BLEND_STEPS).astype(np.float32)
         for shares in product(range(_BLEND_STEPS + 1), repeat=len(styles))
         if sum(shares) == usable @ shares == _BLEND_STEPS
     ]

@@ -15,7 +15,7 @@ from termdex.training.example import Example
 
 # Labels are logits in steps of a half. The lowest step stands for no chance at all, which makes them compress well.
 _FLOOR, _STEPS = -5.0, 20
-_CHANCES = np.append(0, sigmoid(_FLOOR + np.arange(1, _STEPS + 1, dtype=np.float32) / 2)).astype(np.float32)
+_CHANCES = np.append(0, sigmoid((_FLOOR + np.arange(1, _STEPS + 1) / 2).astype(np.float32))).astype(np.float32)
 
 
 class Work:

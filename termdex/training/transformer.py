@@ -25,7 +25,7 @@ PASSES = 4
 _BATCH = {"cpu": 8, "cuda": 32}
 
 
-class Transformer(torch.nn.Module):  # type: ignore[misc, unused-ignore]
+class Transformer(torch.nn.Module):  # type: ignore[misc]
     """`folder` receives the tokenizer's files."""
 
     def __init__(self, base: str, styles: list[str], folder: Path, device: str) -> None:
@@ -74,16 +74,16 @@ class Transformer(torch.nn.Module):  # type: ignore[misc, unused-ignore]
             [{"params": self.encoder.parameters(), "lr": rate}, {"params": self.scorer.parameters(), "lr": 1e-3}],
             fused=True,
         )
-        schedule = get_linear_schedule_with_warmup(optimizer, steps // 12, steps)  # type: ignore[no-untyped-call, unused-ignore]
+        schedule = get_linear_schedule_with_warmup(optimizer, steps // 12, steps)
         self.train()
         for step in range(steps):
             batch = self.pieces.batch(tokens, order[step * size : (step + 1) * size])
             scores = self._scores(batch).flatten(0, 1)[batch.heads]
             logits = span_logits(scores.T.reshape(SCORES, len(self.styles), -1), torch)
-            truth, weight = marks[:, :, batch.words], fits[:, None, batch.words] & taught[:, batch.words]
-            truth, weight = (torch.tensor(array, device=self.device).float() for array in (truth, weight))
+            wanted = marks[:, :, batch.words], fits[:, None, batch.words] & taught[:, batch.words]
+            truth, weight = (torch.tensor(array, device=self.device).float() for array in wanted)
             loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, truth, weight, reduction="sum")
-            (loss / len(batch.words)).backward()  # type: ignore[no-untyped-call, unused-ignore]
+            (loss / len(batch.words)).backward()
             torch.nn.utils.clip_grad_norm_(self.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
