@@ -135,7 +135,7 @@ def french(dictionary: Path) -> tuple[Forms, Forms, set[str], set[str]]:
         singulars |= own
         if "po:adj" in tags or "po:v" in tags:
             masculines |= dict.fromkeys(own, word)
-        elif "po:nom" in tags:
+        if "po:nom" in tags:
             nouns |= own
         for form, _, kind in forms:
             if "is:pl" in kind and form[-1] in "sx":
