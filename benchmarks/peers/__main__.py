@@ -30,6 +30,7 @@ def main() -> None:
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
     parser.add_argument("--seconds", type=float, default=5, help="how long each extractor is timed")
     parser.add_argument("--texts", type=int, help="score only so many texts of each corpus, as a trial")
+    parser.add_argument("--retime", action="store_true", help="keep the scores of the last run, and only time again")
     parser.add_argument("--output", type=Path, default=Path("peers"), help="gets the suffixes .json and .svg")
     arguments = parser.parse_args()
     if len(cores := sorted(os.sched_getaffinity(0))) > 1:
@@ -50,23 +51,25 @@ def main() -> None:
     for model in arguments.models:
         makers["termdex" if model == "default" else f"termdex {Path(model).name}"] = partial(_termdex, model)
 
+    saved = arguments.output.with_suffix(".json")
+    earlier = {result["name"]: result for result in json.loads(saved.read_bytes())} if arguments.retime else {}
     results = []
     for name, make in makers.items():
         extractor = make()
-        scores = {
-            title: next(score for score in evaluate(corpus, extractor) if score.measure == tasks[title][2])
-            for title, corpus in corpora.items()
-        }
-        results.append(
-            {
+        result = earlier.get(name)
+        if not result:
+            scores = {
+                title: next(score for score in evaluate(corpus, extractor) if score.measure == tasks[title][2])
+                for title, corpus in corpora.items()
+            }
+            result = {
                 "name": name,
-                "abstracts_per_second": round(_speed(extractor, abstracts, arguments.seconds), 1),
                 "f1": {title: score.f1 for title, score in scores.items()},
                 "intervals": {title: score.interval for title, score in scores.items()},
             }
-        )
+        results.append(result | {"abstracts_per_second": round(_speed(extractor, abstracts, arguments.seconds), 1)})
         print(json.dumps(results[-1]), flush=True)
-        arguments.output.with_suffix(".json").write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+        saved.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
     draw(results, arguments.output.with_suffix(".svg"))
 
 

@@ -20,7 +20,7 @@ from termdex.tagging.words import Characters, Subwords
 WORDS, SENTENCES = "words.onnx", "sentences.onnx"
 
 # Tokens in one call: few enough to stay in a core's cache, or many enough to fill a GPU.
-_BATCH = {"cpu": 768, "cuda": 1 << 17}
+_BATCH = {"cpu": 1280, "cuda": 1 << 17}
 
 
 class Settings(msgspec.Struct, omit_defaults=True):
@@ -73,7 +73,7 @@ class BilstmModel:
             places[places >= sentences[chosen + 1, None]] = len(rows)
             vectors = self._words.vectors.take(rows.take(places, mode="clip"), axis=0)
             try:
-                scores[places] = self._graph.run(
+                scores[places.ravel()] = self._graph.run(
                     None, {"vectors": vectors, "lengths": lengths[chosen].astype(np.int32)}
                 )[0]
             except Exception as error:  # ONNX Runtime's errors have no common base.

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from termdex.tagging.folding import FUNCTION_WORDS, without_accents
 from termdex.tagging.inflection import SHORT, base_form, with_accents
-from termdex.tagging.spelling import CLASHING, joined, spelt_words
+from termdex.tagging.memo import memoised
+from termdex.tagging.spelling import CLASHING, joined, may_join, spelt_words
 
 # Part of `tagged_with`: raise it whenever a term would get another key.
 VERSION = 1
@@ -23,10 +24,29 @@ _FRENCH_PLURAL_ARTICLES = ("aux", "des", "les")
 _DUTCH_COMMON_GENDER = re.compile(r"(?:ie|ing|heid|teit|iek|tuur|ica|se|de|ziekte|cel|zorg|stof|wet|ist|ënt|tor)$")
 
 
-@lru_cache(_CACHED)
 def term_key(term: str, language: str) -> str:
     """The key of a term as a paper in this language writes it."""
-    if (acronym := term.replace("Aids", "AIDS").replace(".", "").removesuffix("s")) in CLASHING:
+    # Most phrases are new, but their words are not, and in English each word's key seldom depends on the next.
+    if language == "en" and (parts := list(map(_lone_english_key, term.split()))) and all(parts):
+        return " ".join(parts)
+    return _key(term, language)
+
+
+@memoised
+def _lone_english_key(chunk: str) -> str:
+    """Empty if the chunk's key could change with its neighbours."""
+    words = [_settled(word, "en-number") for word in spelt_words(chunk, "en")]
+    return "" if any(map(may_join, words)) or _clashing(chunk) else " ".join(words)
+
+
+def _clashing(term: str) -> str:
+    acronym = term.replace("Aids", "AIDS").replace(".", "").removesuffix("s")
+    return acronym if acronym in CLASHING else ""
+
+
+@lru_cache(_CACHED)
+def _key(term: str, language: str) -> str:
+    if acronym := _clashing(term):
         return acronym
     words = _keyed_words(term, language)
     if language == "nl":

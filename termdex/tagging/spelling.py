@@ -126,6 +126,11 @@ def first_part(word: str) -> str:
     return _COMPOUNDS.get(word) or (prefix[0] if prefix else "")
 
 
+def may_join(first: str) -> bool:
+    """Whether `joined` gives anything for this word and some other."""
+    return first in _FIRSTS or (len(first) <= 3 and (first not in FUNCTION_WORDS or first[-1] == "'"))
+
+
 def joined(first: str, second: str) -> str | None:
     """What two keyed words become where they are also written as one: non-linear, IL-6, data set, l'enfant."""
     if first in _FIRSTS:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from termdex.tagging.memo import memoised
+
 # Part of `tagged_with`: raise it whenever a text would split differently.
 VERSION = 1
 
@@ -24,7 +26,8 @@ _ABBREVIATIONS = (
     "Phys|Rev|Lett|Math|Proc|Inc|Ltd|chap|env|Mme|bijv|bv|blz|nr|zgn|evt"
 )
 # Letters and digits; the bound keeps a text with no spaces from becoming one huge token.
-_RUN = r"[\w\u0300-\u036f]{1,80}+"
+_LONGEST_RUN = 80
+_RUN = rf"[\w\u0300-\u036f]{{1,{_LONGEST_RUN}}}+"
 # A price, as in "$5 or $6", opens no formula.
 _FORMULA = re.compile(r"\$(?=[^\s$])(?!\d[\d.,]*+\s[a-z]{2})[^$]{1,200}+(?<=\S)\$(?!\d)")
 _TOKEN = re.compile(
@@ -99,24 +102,15 @@ def _without_spaces(formula: re.Match[str]) -> str:
     return re.sub(r"\s", "_", formula[0])
 
 
-class _Chunks(dict[str, tuple[str, ...]]):
-    """A bounded cache of the tokens in each run of text between spaces."""
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        if len(chunk) > 40:
-            return tuple(_TOKEN.findall(chunk))
-        if len(self) >= 1 << 17:
-            self.clear()
-        words = self[chunk] = (chunk,) if chunk.isalpha() else self._parts(chunk)
-        return words
-
-    def _parts(self, chunk: str) -> tuple[str, ...]:
+@memoised
+def _split_chunk(chunk: str) -> tuple[str, ...]:
+    """The tokens of a run of text between spaces. Most are a word, or a word and a comma, and need no pattern."""
+    if len(chunk) <= _LONGEST_RUN:
+        if chunk.isalpha():
+            return (chunk,)
         if chunk[-1] in ",;:)" and chunk[:-1].isalpha():
-            return *self[chunk[:-1]], chunk[-1]
-        return tuple(_TOKEN.findall(chunk))
-
-
-_split_chunk = _Chunks().__getitem__
+            return *_split_chunk(chunk[:-1]), chunk[-1]
+    return tuple(_TOKEN.findall(chunk))
 
 
 def _opens_sentence(word: str, after_space: bool) -> bool:

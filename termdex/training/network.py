@@ -50,8 +50,11 @@ class Network:
             states = lstm(self._dropout(states), mask=mask)
         states = self._dropout(states)
         if self._hidden:
-            states = self._hidden(ops.concatenate([states, vectors], axis=-1))
-        return self._output(states)
+            states = ops.concatenate([states, vectors], axis=-1)
+        if mask is None:
+            # With a row for each token, each dense layer exports as one fused node.
+            states = ops.reshape(states, (-1, states.shape[-1]))
+        return self._output(self._hidden(states) if self._hidden else states)
 
 
 def span_network(shape: Shape, dropout: float) -> Network:
