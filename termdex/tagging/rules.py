@@ -42,6 +42,9 @@ class Rules:
                 raise InputError(f"{path}: {faults[0]}")
         return rules
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_by_language": {}}
+
     def __bool__(self) -> bool:
         return bool(self._rules)
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from termdex.tagging.keys import loose_form, term_key
+from termdex.tagging.memo import memoised
 from termdex.tagging.spelling import first_part
 
 # A digit or a Greek letter starts a new piece, as a hyphen before it would.
@@ -36,9 +37,9 @@ class Thesaurus:
 
     def __init__(self, entries: Iterable[str], language: str) -> None:
         self._language = language
-        self._form = lru_cache(_CACHED)(lambda piece: loose_form(piece, language) or _STOP)
+        self._form = memoised(lambda piece: loose_form(piece, language) or _STOP)
         self._key = lru_cache(_CACHED)(self._checked_key)
-        self._table = lru_cache(_CACHED)(self._table_for)
+        self._table = memoised(self._table_for)
         self._tables: dict[str, _Table] = {}
         by_piece = defaultdict(list)
         for entry in entries:

@@ -69,6 +69,14 @@ def test_a_loaded_tagger_goes_to_another_process_without_its_model(alone):
     assert terms(pickle.loads(sent), PAPERS) == alone
 
 
+def test_rules_that_have_been_used_go_along(tmp_path):
+    (tmp_path / "rules.csv").write_text("always,ordinary thing\n")
+    tagger, text = Tagger(rules=tmp_path / "rules.csv"), ("", "An ordinary thing")
+    ruled = tagger.rules.apply([], text, "en")
+    (tmp_path / "rules.csv").unlink()
+    assert pickle.loads(pickle.dumps(tagger)).rules.apply([], text, "en") == ruled != []
+
+
 def test_cuda_without_a_gpu_is_an_error():
     if Tagger().device == "cuda":
         pytest.skip("this machine has a GPU")
