@@ -8,7 +8,7 @@ from typer import Option
 
 from termdex.cli import options
 from termdex.cli.terminal import say
-from termdex.cli.training import Data
+from termdex.cli.training import Data, quieten_frameworks
 from termdex.errors import InputError, needs_extra
 from termdex.training.job import Job
 
@@ -41,6 +41,7 @@ def distil(
     from termdex.training.run import usable
     from termdex.training.splits import split
 
+    quieten_frameworks()
     with needs_extra("distil", "teacher"):
         from termdex.training.recipe import run_recipe
 

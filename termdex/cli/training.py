@@ -1,5 +1,6 @@
 """`termdex train` and `termdex evaluate`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -66,6 +67,7 @@ def train(
     if given := [name for name, value in misplaced.items() if value is not None]:
         raise InputError(f"train {kind} takes no {' or '.join(given)}")
     check_destination(output)
+    quieten_frameworks()
     how = _reading(split, terms, language, source_format, columns, encoding)
     corpora = [corpus for path in data for corpus in read_corpora(path, how)]
     job = Job(
@@ -128,6 +130,12 @@ def evaluate(
         write_json(results)
     else:
         print("\n".join(map(printable, side_by_side(results).split("\n"))))
+
+
+def quieten_frameworks() -> None:
+    """Call it before TensorFlow or transformers is imported: their notices would bury the progress lines."""
+    quiet = {"TF_CPP_MIN_LOG_LEVEL": "3", "GLOG_minloglevel": "3", "TF_ENABLE_ONEDNN_OPTS": "0"}
+    os.environ.update(quiet | {"TRANSFORMERS_VERBOSITY": "error"} | dict(os.environ))
 
 
 def _reading(
