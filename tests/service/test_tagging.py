@@ -86,9 +86,12 @@ def test_a_body_over_the_limit_is_refused_unread_or_chunked(storeless):
 
 def test_waiting_work_is_bounded_and_searches_go_on(storeless):
     with ExitStack() as waiting:
-        for _ in range(MAX_WAITING_BYTES // MAX_BODY_BYTES):
+        # One of these may meet the small request in the backlog and be refused itself, so there are some to spare.
+        for _ in range(3 * MAX_WAITING_BYTES // MAX_BODY_BYTES):
             waiting.enter_context(announce(storeless, MAX_BODY_BYTES))
-        until(lambda: storeless.http.post("/tag", json=[]).headers.get("Retry-After"))
+            if retry_after := storeless.http.post("/tag", json=[]).headers.get("Retry-After"):
+                break
+        assert retry_after
         assert storeless.get("/search")["total"] == 0
     until(lambda: storeless.http.post("/tag", json=[]).status_code == 200)
 
