@@ -72,10 +72,11 @@ _BRITISH = [
         r"sulph": "sulf",
         r"^ageing": "aging",
         r"^grey": "gray",
+        r"^disc(?=s?$)": "disk",
     }.items()
 ]
 
-_MAYBE_RESPELT = re.compile("[iy]s[aei]|our|res?$|ll[ie]|[ao]e|sulph|ageing|grey|^aids$|kappab|metaanal")
+_MAYBE_RESPELT = re.compile("[iy]s[aei]|our|res?$|ll[ie]|[ao]e|sulph|ageing|grey|^discs?$|^aids$|kappab|metaanal")
 
 # Most words need only lower case.
 _PLAIN = re.compile(r"(?:[A-Za-z][a-z]++|[A-Z]++|[a-z])(?:-(?:[A-Za-z][a-z]++|[A-Z]++|[a-z]))*+")

@@ -34,6 +34,9 @@ def collect_terms(
             key = term_key(label, language)
             mention = Mention(TEXT_FIELDS[field], start, end)
             if term := terms.get(key):
+                if term.mentions[-1].field != mention.field:
+                    # The abstract spells a term better than a title, with its capitals, does.
+                    term.label = label
                 term.mentions.append(mention)
                 term.score += weight
             elif key:
