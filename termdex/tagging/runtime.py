@@ -9,7 +9,7 @@ from termdex.errors import ModelError
 
 _CUDA = "CUDAExecutionProvider"
 _NO_CUDA = (
-    "--device cuda needs an NVIDIA GPU and the gpu extra; after installing it, run: "
+    "CUDA is not available. It needs an NVIDIA GPU and the gpu extra; after installing that, run: "
     "pip uninstall -y onnxruntime && pip install --force-reinstall --no-deps onnxruntime-gpu"
 )
 
