@@ -22,6 +22,7 @@ def measure(data: Path, papers: int, scratch: Path, cluster: str | None) -> None
         load = run(python(LOAD, data, location, index), cores=2, output=log)
         report.add(f"{name}: whole load", papers / load.seconds, "papers/s")
         report.add(f"{name}: peak memory, all processes", load.peak_mb, "MB")
+        report.add(f"{name}: peak memory, largest process", load.process_mb, "MB")
         marks = [[float(figure) for figure in line.split()] for line in log.read_text().splitlines()]
         if tenth := len(marks) // 10:
             start, end = _rate(marks[0], marks[tenth]), _rate(marks[-1 - tenth], marks[-1])
