@@ -40,7 +40,7 @@ def draw(results: list[dict[str, Any]], path: Path) -> None:
                     color=colour,
                     weight="bold" if ours else "normal",
                 )
-            panel.set(title=corpus, xscale="log", xlim=(min(speeds) / 3, max(speeds) * 4), ylim=(0, highest + 10))
+            panel.set(title=corpus, xscale="log", xlim=(min(speeds) / 10, max(speeds) * 10), ylim=(0, highest + 10))
             panel.xaxis.set_major_formatter("{x:,g}")
             panel.grid(axis="y", color="#eeeeee")
         panels[0].set_ylabel("F1 (%)")
@@ -51,7 +51,7 @@ def draw(results: list[dict[str, Any]], path: Path) -> None:
 def _crowded(result: dict[str, Any], results: list[dict[str, Any]], corpus: str) -> bool:
     """Whether another point is just above this one, where its name would go."""
     return any(
-        0 < other["f1"][corpus] - result["f1"][corpus] < 6
+        0 < other["f1"][corpus] - result["f1"][corpus] < 3
         and 1 / 4 < other["abstracts_per_second"] / result["abstracts_per_second"] < 4
         for other in results
     )
