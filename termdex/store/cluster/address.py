@@ -60,7 +60,7 @@ def _aws_signer(region: str) -> Callable[..., dict[str, str]]:
         from botocore.exceptions import BotoCoreError
         from botocore.session import get_session
     except ImportError:
-        raise InputError("Signing requests for AWS needs botocore: pip install 'termdex[aws]'") from None
+        raise InputError("Signing requests for AWS needs botocore: pip install botocore") from None
     try:
         credentials = get_session().get_credentials()
     except BotoCoreError as error:
