@@ -163,7 +163,9 @@ class OpenSearch(Server):
         surroundings = {"cwd": self.home, "env": variables}
         if ROOT:
             nobody = pwd.getpwnam("nobody")
-            for path in [self.folder, *self.folder.rglob("*")]:
-                os.lchown(path, nobody.pw_uid, nobody.pw_gid)
+            # A running server owns its files already, and deletes some as we look.
+            if self.process is None or self.process.poll() is not None:
+                for path in [self.folder, *self.folder.rglob("*")]:
+                    os.lchown(path, nobody.pw_uid, nobody.pw_gid)
             surroundings |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         return surroundings
