@@ -15,6 +15,12 @@ class Mention(Struct, gc=False):
     end: int
 
 
+def in_reading_order(*mentions: Mention) -> list[Mention]:
+    """Each place once, the title's first."""
+    places = {(at.field != "title", at.start, at.end): at for at in mentions}
+    return [places[place] for place in sorted(places)]
+
+
 class Term(Struct, omit_defaults=True, gc=False):
     """A term of one paper. `key` is the same for all its spellings; `label` is how this paper writes it."""
 

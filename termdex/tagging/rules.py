@@ -10,7 +10,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from termdex.errors import InputError
-from termdex.paper import TEXT_FIELDS, Mention, Term
+from termdex.paper import TEXT_FIELDS, Mention, Term, in_reading_order
 from termdex.tagging.keys import term_key
 from termdex.tagging.rules_file import Rule, read_rules
 from termdex.tagging.thesaurus import Thesaurus
@@ -139,10 +139,9 @@ class _KeyedRules:
 def _combined(term: Term, other: Term) -> Term:
     if term.mentions == other.mentions and not other.score:
         return term
-    mentions = {(each.field != "title", each.start, each.end): each for each in term.mentions + other.mentions}
     return replace(
         term,
         score=max(term.score, other.score),
-        mentions=[mentions[place] for place in sorted(mentions)],
+        mentions=in_reading_order(*term.mentions, *other.mentions),
         abbreviations=tuple(dict.fromkeys(term.abbreviations + other.abbreviations)),
     )

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from termdex.paper import TEXT_FIELDS, Mention, Term
+from termdex.paper import TEXT_FIELDS, Mention, Term, in_reading_order
 from termdex.tagging.abbreviations import find_abbreviations
 from termdex.tagging.keys import term_key
 from termdex.tagging.ranking import mention_weights, score
@@ -63,7 +63,4 @@ def _fold_abbreviations(terms: dict[str, Term], texts: tuple[str, str], language
             singular = written.removesuffix("s") if written[-2].isupper() else written
             term.abbreviations = tuple(dict.fromkeys((*term.abbreviations, singular, *short.abbreviations)))
             defining = (Mention(field, start, end), Mention(field, short_start, short_end))
-            places = {
-                (at.field != "title", at.start, at.end): at for at in (*term.mentions, *short.mentions, *defining)
-            }
-            term.mentions = [places[place] for place in sorted(places)]
+            term.mentions = in_reading_order(*term.mentions, *short.mentions, *defining)
